@@ -1,0 +1,30 @@
+"""Finds the community around a few blogs and extracts every post and comment."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from blogcrawl.extract.library import extract_post, extract_posts
+    from blogcrawl.model import Comment, Post, Sentiment
+    from blogcrawl.sentiment import classify_sentiment
+
+__version__ = "0.1.0"
+__all__ = ["Comment", "Post", "Sentiment", "classify_sentiment", "extract_post", "extract_posts"]
+
+_MODULES = {
+    "Comment": "model",
+    "Post": "model",
+    "Sentiment": "model",
+    "classify_sentiment": "sentiment",
+    "extract_post": "extract.library",
+    "extract_posts": "extract.library",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line starts fast."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'blogcrawl' has no attribute {name!r}")
+    return getattr(import_module(f"blogcrawl.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from blogcrawl.cli import main
+
+main(prog_name="blogcrawl")

@@ -1,0 +1,18 @@
+"""Options that several subcommands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="blogcrawl-data",
+    envvar="BLOGCRAWL_DATA",
+    show_default=True,
+    metavar="DIR",
+    help="The state folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

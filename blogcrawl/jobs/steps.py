@@ -1,0 +1,93 @@
+"""What a job and whoever runs it say to each other.
+
+A job yields a `Fetch` and is sent the `Page`; it yields a `Post` and is sent None; it returns its
+result. Given the same memory and the same responses it does the same again, so a job that was
+interrupted is simply run again over the page cache.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from blogcrawl.model import Post, Resource
+
+T = TypeVar("T")
+
+# What a job wants to know the next time it meets a site: plain JSON, with a version inside.
+Memory: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch(Generic[T]):
+    url: str
+    read: Callable[[Resource], T]  # run by the extraction pipeline
+    revalidate: bool = True  # False: a copy cached by an earlier crawl will do
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    reason: str  # short and without the address, so that equal causes are counted together
+    temporary: bool = False  # worth trying again in the next run
+    status: int | None = None
+
+
+@dataclass(slots=True)
+class Page(Generic[T]):
+    """The answer to a `Fetch`. Once extracted it has either a `reading` or a `failure`."""
+
+    fetch: Fetch[T]
+    resource: Resource | None = None
+    reading: T | None = None
+    failure: Failure | None = None
+
+
+Job: TypeAlias = Generator["Fetch[Any] | Post", Any, T]
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """An address that may belong to a blog. Leads with one `key` are scouted once."""
+
+    key: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """How much of a blog is wanted."""
+
+    max_posts: int = 0  # 0 reads all
+    since: date | None = None
+    refresh: bool = False  # read every known page again
+
+
+@dataclass(slots=True)
+class Scouted:
+    """A site as it turned out to be. Where `key` is not its lead's, both name the same site."""
+
+    key: str
+    home: str
+    is_blog: bool = False
+    reason: str | None = None  # why it is not a blog
+    failure: Failure | None = None  # why it could not be read
+    title: str | None = None
+    engine: str | None = None
+    feed: str | None = None
+    links: list[Lead] = field(default_factory=list)
+    memory: Memory = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Harvested:
+    """The job yielded only new and changed posts, each once. The stored ones stand, bar `gone`."""
+
+    failure: Failure | None = None  # the blog could not be read at all
+    partial: bool = False  # pages failed that the next run will ask for again
+    problems: dict[str, int] = field(default_factory=dict)  # pages that gave nothing, by reason
+    cap: str | None = None  # the limit that cut the blog short
+    gone: list[str] = field(default_factory=list)  # ids of posts that the blog has removed
+    rules: list[dict[str, Any]] = field(default_factory=list)  # each has a "template" string
+    memory: Memory = field(default_factory=dict)

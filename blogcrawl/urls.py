@@ -1,0 +1,68 @@
+"""Addresses: the strict form that is fetched, and the loose keys that say what is the same."""
+
+from __future__ import annotations
+
+import re
+from hashlib import blake2b
+from urllib.parse import unquote, urljoin, urlsplit
+
+# Parameters that track a reader, hold a session, or show the same post another way.
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|pk_\w+"
+    r"|replytocom|share|like_comment|showcomment|_wpnonce|phpsessid|jsessionid|sessionid"
+    r"|session_id|sessid|aspsessionid\w*|cfid|cftoken)(?:=|$)"
+    r"|m=[01]$|(?:sid|session|s)=[0-9a-f]{16,}$|source=(?:rss|post_page|user_profile)",
+    re.I,
+)
+_PATH_SESSION = re.compile(r";jsessionid=[^/?]*", re.I)
+_BLOGSPOT_COUNTRY = re.compile(r"(?<=\.blogspot\.)(?:com?\.)?[a-z]{2}$")
+_INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?)$", re.I)
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def absolute(href: str, base: str) -> str | None:
+    """`href` resolved against `base`, or None unless that gives an http or https address."""
+    try:
+        url = urljoin(base, href.strip())
+    except ValueError:
+        return None
+    return url if url[:8].lower().startswith(("http://", "https://")) else None
+
+
+def clean(url: str) -> str | None:
+    """The address to fetch and to record: no credentials, fragment, noise or repeated parameter.
+
+    None where `url` is not a web address.
+    """
+    try:
+        parts = urlsplit(url.strip())
+        host, port = (parts.hostname or "").rstrip("."), parts.port
+        host = host if host.isascii() else host.encode("idna").decode()
+    except ValueError:
+        return None
+    if parts.scheme not in _DEFAULT_PORTS or not host:
+        return None
+    # Some of Blogger's country domains have lapsed and may have other owners.
+    host = f"[{host}]" if ":" in host else _BLOGSPOT_COUNTRY.sub("com", host)
+    netloc = host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
+    pairs = dict.fromkeys(p for p in parts.query.split("&") if p and not _NOISE_PARAMETER.match(p))
+    query = f"?{'&'.join(pairs)}" if pairs else ""
+    return f"{parts.scheme}://{netloc}{_PATH_SESSION.sub('', parts.path) or '/'}{query}"
+
+
+def page_key(url: str) -> str:
+    """One spelling for every address of a page: no scheme, `www.`, index file or final slash."""
+    address, _, query = (clean(url) or url).partition("?")
+    address = address.partition("://")[2] or address
+    address = _INDEX_FILE.sub("", unquote(address.removeprefix("www."))).rstrip("/")
+    return f"{address}?{'&'.join(sorted(unquote(query).split('&')))}" if query else address
+
+
+def post_id(key: str) -> str:
+    """A post's id, from its permalink's `page_key` or from whatever stands in for one."""
+    return blake2b(key.encode(errors="replace"), digest_size=10).hexdigest()
+
+
+def host_of(url: str) -> str:
+    """The host with its port, without `www.`."""
+    return page_key(url).partition("?")[0].partition("/")[0]
