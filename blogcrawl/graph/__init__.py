@@ -1,0 +1,1 @@
+"""Link analysis: HITS over blogs, and over the posts around one post."""
