@@ -1,0 +1,89 @@
+"""Small helpers on text and on the tree, shared by every method."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+
+from blogcrawl.extract.draft import Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = frozenset(
+    (
+        *HEADINGS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd",
+        "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer",
+        "form", "header", "hgroup", "hr", "html", "li", "main", "menu", "nav", "ol", "p", "pre",
+        "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
+    )
+)  # fmt: skip
+
+# Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, so each character counts as a word.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+
+
+def squash(text: str) -> str:
+    """One line, with single spaces."""
+    return " ".join(text.split())
+
+
+def raw_text(element: Element) -> str:
+    """All the text inside `element`, as the source spaces it."""
+    if not len(element):
+        return element.text or ""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def text_of(element: Element) -> str:
+    """The text inside `element` on one line. A line break or a block parts two words."""
+    if not len(element):
+        return squash(element.text or "")
+    pieces = []
+    for event, node in etree.iterwalk(element, events=("start", "end")):
+        if node.tag in BLOCKS or node.tag == "br":
+            pieces.append(" ")
+        if event == "start":
+            pieces.append(node.text or "")
+        elif node is not element:
+            pieces.append(node.tail or "")
+    return squash("".join(pieces))
+
+
+def words(text: str | None) -> list[str]:
+    """The words in lower case, so that two texts compare without their punctuation."""
+    return _WORD.findall(text.casefold()) if text else []
+
+
+def names_of(element: Element) -> str:
+    """The element's classes and id, in lower case."""
+    return f"{element.get('class', '')} {element.get('id', '')}".lower()
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether its own attributes hide it."""
+    style = element.get("style")
+    return element.get("hidden") is not None or bool(style and _HIDING_STYLE.search(style))
+
+
+def contains(ancestor: Element, element: Element) -> bool:
+    """Whether `element` is `ancestor` or lies inside it."""
+    return element is ancestor or ancestor in element.iterancestors()
+
+
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """The deepest element that contains all of `elements`, of which there is at least one."""
+    first, *others = elements
+    path = [first, *first.iterancestors()]
+    heights = {element: height for height, element in enumerate(path)}
+    highest = 0
+    for element in others:
+        climbed = []
+        while element not in heights:
+            climbed.append(element)
+            element = next(element.iterancestors())
+        heights.update(dict.fromkeys(climbed, heights[element]))
+        highest = max(highest, heights[element])
+    return path[highest]
