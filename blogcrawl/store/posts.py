@@ -1,0 +1,168 @@
+"""The stored posts: one row for each id."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from hashlib import blake2b
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from blogcrawl.model import Post
+from blogcrawl.store.database import to_json, transaction
+from blogcrawl.store.filters import ALL_POSTS, PostFilter
+from blogcrawl.urls import page_key
+
+Column = Literal["site", "month", "language", "label", "method"]
+
+# A post takes its place in the graph from its site, so a new ranking rewrites no post.
+_SELECT = """
+    SELECT record, related_links, sites.depth, sites.authority, sites.hub
+    FROM posts JOIN bodies USING (row) LEFT JOIN sites ON sites.key = posts.site
+"""
+_UPSERT = """
+    INSERT INTO posts (id, url_key, site, published, language, label, method, digest, model)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET (url_key, site, published, language, label, method, digest, model)
+        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+"""
+_MONTH = "substr(published, 1, 7)"
+
+
+class Listed(NamedTuple):
+    """A post of a site, without its body."""
+
+    row: int
+    id: str
+    digest: str
+    model: str | None
+    method: str | None
+
+
+class Posts:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def put(self, posts: Iterable[Post], site: str | None = None, model: str | None = None) -> None:
+        """Adds or replaces by id, in one transaction. `site` lists the posts in its archive."""
+        with transaction(self._db):
+            for post in posts:
+                row = self._put(post, site, model)
+                if site:
+                    self._db.execute("INSERT OR IGNORE INTO listings VALUES (?, ?)", (site, row))
+
+    def remove(self, site: str, ids: Iterable[str]) -> None:
+        """Takes posts off a site's list, and deletes those that no other site lists."""
+        with transaction(self._db):
+            for post_id in ids:
+                row = self.row_of(post_id)
+                self._db.execute("DELETE FROM listings WHERE site = ? AND row = ?", (site, row))
+                self._db.execute(
+                    "DELETE FROM posts WHERE row = ?1"
+                    " AND NOT EXISTS (SELECT 1 FROM listings WHERE row = ?1)",
+                    (row,),
+                )
+
+    def row_of(self, post_id: str) -> int | None:
+        found = self._db.execute("SELECT row FROM posts WHERE id = ?", (post_id,)).fetchone()
+        return found[0] if found else None
+
+    def at(self, row: int) -> Post | None:
+        return self._one("posts.row = ?", row)
+
+    def get(self, post_id: str) -> Post | None:
+        return self._one("posts.id = ?", post_id)
+
+    def by_url(self, url: str) -> Post | None:
+        return self._one("posts.url_key = ?", page_key(url))
+
+    def stream(
+        self, wanted: PostFilter = ALL_POSTS, limit: int = -1, offset: int = 0
+    ) -> Iterator[Post]:
+        """Newest first, in flat memory. To change posts on the way, use `rows` and `at`."""
+        return filter(None, map(self.at, self.rows(wanted, limit, offset)))
+
+    def rows(
+        self, wanted: PostFilter = ALL_POSTS, limit: int = -1, offset: int = 0
+    ) -> Iterator[int]:
+        where, parameters = wanted.where()
+        query = f"SELECT row FROM posts WHERE {where} ORDER BY published DESC LIMIT ? OFFSET ?"
+        return (row for (row,) in self._db.execute(query, (*parameters, limit, offset)))
+
+    def listed(self, site: str, since: date | None = None, limit: int = 0) -> list[Listed]:
+        """A site's newest posts. One without a date is not known to be older than `since`."""
+        found = self._db.execute(
+            "SELECT row, id, digest, model, method FROM listings JOIN posts USING (row)"
+            " WHERE listings.site = ? AND (published = '' OR published >= ?)"
+            " ORDER BY published DESC, id LIMIT ?",
+            (site, since.isoformat() if since else "", limit or -1),
+        )
+        return list(map(Listed._make, found))
+
+    def count(self, wanted: PostFilter = ALL_POSTS) -> int:
+        where, parameters = wanted.where()
+        query = f"SELECT count(*) FROM posts WHERE {where}"
+        return int(self._db.execute(query, parameters).fetchone()[0])
+
+    def counts(
+        self, outer: Column, inner: Column, wanted: PostFilter = ALL_POSTS
+    ) -> dict[str, Counter[str]]:
+        """Posts by two columns, such as month and label. What is unknown counts under ""."""
+        where, parameters = wanted.where()
+        columns = ", ".join(_MONTH if name == "month" else name for name in (outer, inner))
+        query = f"SELECT {columns}, count(*) FROM posts WHERE {where} GROUP BY 1, 2"
+        table: dict[str, Counter[str]] = defaultdict(Counter)
+        for first, second, count in self._db.execute(query, parameters):
+            table[first or ""][second or ""] += count
+        return dict(table)
+
+    def _one(self, condition: str, value: str | int) -> Post | None:
+        found = self._db.execute(f"{_SELECT} WHERE {condition} LIMIT 1", (value,)).fetchone()
+        return _post_from(found) if found else None
+
+    def _put(self, post: Post, site: str | None, model: str | None) -> int:
+        url_key, digest = page_key(post.url), _digest(post)
+        known = self._db.execute(
+            "SELECT row, site, digest FROM posts WHERE id = ?", (post.id,)
+        ).fetchone()
+        row, owner, old_digest = known or (None, None, None)
+        if site and owner and _claim(owner, url_key) > _claim(site, url_key):
+            return int(row)
+        site = site or owner or page_key(post.blog or post.url)
+        label = post.sentiment and post.sentiment.label
+        facts = (post.published or "", post.language, label, post.method, digest, model)
+        cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts))
+        row = row or cursor.lastrowid
+        self._db.execute(
+            "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)",
+            (row, to_json(post.to_dict()), to_json(post.related_links)),
+        )
+        if digest != old_digest:
+            self._index(row, post)
+        return int(row)
+
+    def _index(self, row: int, post: Post) -> None:
+        """Runs inside the transaction, for each post that is new or has changed."""
+
+
+def _claim(site: str, url_key: str) -> tuple[int, str]:
+    """Of the sites that list a post, it belongs to the one whose address is nearest its own."""
+    return len(site) if url_key.startswith(site) else 0, site
+
+
+def _digest(post: Post) -> str:
+    comments = [(comment.author, comment.text) for comment in post.comments]
+    written = (post.title, post.authors, post.tags, (post.published or "")[:10], post.text)
+    return blake2b(orjson.dumps((written, post.links, comments)), digest_size=8).hexdigest()
+
+
+def _post_from(found: Sequence[Any]) -> Post:
+    record, related_links, depth, authority, hub = found
+    post = Post.from_dict(orjson.loads(record))
+    post.related_links = orjson.loads(related_links)
+    if authority is not None:
+        post.depth, post.authority, post.hub = depth, authority, hub
+    return post

@@ -1,0 +1,28 @@
+"""How far the latest crawl has come, for whoever looks at the store meanwhile."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(slots=True)
+class Progress:
+    run: str
+    started: float  # when this process began, in seconds since the epoch
+    updated: float
+    state: Literal["running", "finished", "stopped", "failed"] = "running"
+    message: str | None = None  # why it stopped or failed
+    arguments: dict[str, str] = field(default_factory=dict)  # the spider's, but for the seeds
+    phase: str = "starting"  # "scouting depth 1", "ranking", "harvesting", "finished"
+    jobs_done: int = 0  # of this phase
+    jobs_left: int = 0
+    sites: int = 0  # scouted
+    posts: int = 0  # new or changed
+    records: int = 0  # written to the output
+    requests: int = 0
+
+    @property
+    def rate(self) -> float:
+        """Requests a second."""
+        return self.requests / max(self.updated - self.started, 1.0)
