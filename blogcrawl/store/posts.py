@@ -23,11 +23,16 @@ _SELECT = """
     SELECT record, related_links, sites.depth, sites.authority, sites.hub
     FROM posts JOIN bodies USING (row) LEFT JOIN sites ON sites.key = posts.site
 """
-_UPSERT = """
-    INSERT INTO posts (id, url_key, site, published, language, label, method, digest, model)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-    ON CONFLICT (id) DO UPDATE SET (url_key, site, published, language, label, method, digest, model)
-        = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+_COLUMNS = "url_key, site, published, language, label, method, digest, model, revision"
+_UPSERT = f"""
+    INSERT INTO posts (id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (id) DO UPDATE SET ({_COLUMNS}) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+"""
+_REVISION = """
+    SELECT max(
+        (SELECT ifnull(max(revision), 0) FROM posts),
+        (SELECT ifnull(max(revision), 0) FROM removals)
+    )
 """
 _MONTH = "substr(published, 1, 7)"
 
@@ -60,11 +65,24 @@ class Posts:
             for post_id in ids:
                 row = self.row_of(post_id)
                 self._db.execute("DELETE FROM listings WHERE site = ? AND row = ?", (site, row))
-                self._db.execute(
-                    "DELETE FROM posts WHERE row = ?1"
-                    " AND NOT EXISTS (SELECT 1 FROM listings WHERE row = ?1)",
-                    (row,),
-                )
+                others = self._db.execute("SELECT 1 FROM listings WHERE row = ?", (row,))
+                if row and not others.fetchone():
+                    removal = (self.revision() + 1, row)
+                    self._db.execute("INSERT INTO removals VALUES (?, ?)", removal)
+                    self._db.execute("DELETE FROM posts WHERE row = ?", (row,))
+
+    def revision(self) -> int:
+        """A number that grows whenever a post is written or removed."""
+        return int(self._db.execute(_REVISION).fetchone()[0])
+
+    def changes_after(self, revision: int) -> Iterator[tuple[int, int, Post | None]]:
+        """In order: each change's revision, its row, and the post, or None where it is gone."""
+        query = (
+            "SELECT revision, row FROM posts WHERE revision > ?1"
+            " UNION ALL SELECT revision, row FROM removals WHERE revision > ?1 ORDER BY 1"
+        )
+        for changed, row in self._db.execute(query, (revision,)):
+            yield changed, row, self.at(row)
 
     def row_of(self, post_id: str) -> int | None:
         found = self._db.execute("SELECT row FROM posts WHERE id = ?", (post_id,)).fetchone()
@@ -124,28 +142,21 @@ class Posts:
         return _post_from(found) if found else None
 
     def _put(self, post: Post, site: str | None, model: str | None) -> int:
-        url_key, digest = page_key(post.url), _digest(post)
-        known = self._db.execute(
-            "SELECT row, site, digest FROM posts WHERE id = ?", (post.id,)
-        ).fetchone()
-        row, owner, old_digest = known or (None, None, None)
+        url_key = page_key(post.url)
+        known = self._db.execute("SELECT row, site FROM posts WHERE id = ?", (post.id,)).fetchone()
+        row, owner = known or (None, None)
         if site and owner and _claim(owner, url_key) > _claim(site, url_key):
             return int(row)
         site = site or owner or page_key(post.blog or post.url)
         label = post.sentiment and post.sentiment.label
-        facts = (post.published or "", post.language, label, post.method, digest, model)
-        cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts))
+        facts = (post.published or "", post.language, label, post.method, _digest(post), model)
+        cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts, self.revision() + 1))
         row = row or cursor.lastrowid
         self._db.execute(
             "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)",
             (row, to_json(post.to_dict()), to_json(post.related_links)),
         )
-        if digest != old_digest:
-            self._index(row, post)
         return int(row)
-
-    def _index(self, row: int, post: Post) -> None:
-        """Runs inside the transaction, for each post that is new or has changed."""
 
 
 def _claim(site: str, url_key: str) -> tuple[int, str]:

@@ -1,6 +1,6 @@
 -- `posts` is narrow, so that filters and counts never touch the bodies.
 CREATE TABLE posts (
-    row INTEGER PRIMARY KEY,
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     url_key TEXT NOT NULL,
     site TEXT NOT NULL,
@@ -9,11 +9,14 @@ CREATE TABLE posts (
     label TEXT,
     method TEXT,
     digest TEXT NOT NULL,  -- of what the blog wrote: no scores, labels or time of fetching
-    model TEXT  -- the fingerprint of the models that labelled it
+    model TEXT,  -- the fingerprint of the models that labelled it
+    revision INTEGER NOT NULL UNIQUE  -- grows with every change to any post
 );
 CREATE INDEX posts_by_url ON posts (url_key);
 CREATE INDEX posts_by_site ON posts (site, published, label, method, language);
 CREATE INDEX posts_by_date ON posts (published, label, language);
+
+CREATE TABLE removals (revision INTEGER PRIMARY KEY, row INTEGER NOT NULL);
 
 CREATE TABLE bodies (
     row INTEGER PRIMARY KEY REFERENCES posts ON DELETE CASCADE,
