@@ -18,6 +18,13 @@ BLOCKS = frozenset(
         "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
     )
 )  # fmt: skip
+# Controls, and content that a browser does not show as text.
+UNREAD = frozenset(
+    (
+        "annotation", "applet", "button", "canvas", "datalist", "iframe", "noembed", "noframes",
+        "noscript", "object", "rp", "script", "select", "style", "textarea", "title",
+    )
+)  # fmt: skip
 
 # Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
@@ -57,6 +64,16 @@ def words(text: str | None) -> list[str]:
     return _WORD.findall(text.casefold()) if text else []
 
 
+def length_up_to(element: Element, limit: int) -> int:
+    """The characters of text inside `element`. It stops counting once they are over `limit`."""
+    length = 0
+    for piece in element.itertext():
+        length += len(piece.strip())
+        if length > limit:
+            break
+    return length
+
+
 def names_of(element: Element) -> str:
     """The element's classes and id, in lower case."""
     return f"{element.get('class', '')} {element.get('id', '')}".lower()
@@ -64,8 +81,10 @@ def names_of(element: Element) -> str:
 
 def is_hidden(element: Element) -> bool:
     """Whether its own attributes hide it."""
-    style = element.get("style")
-    return element.get("hidden") is not None or bool(style and _HIDING_STYLE.search(style))
+    names = element.keys()
+    return "hidden" in names or (
+        "style" in names and _HIDING_STYLE.search(element.get("style", "")) is not None
+    )
 
 
 def contains(ancestor: Element, element: Element) -> bool:
