@@ -1,0 +1,162 @@
+"""Where the dates of a page stand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from blogcrawl.extract.draft import Element
+
+if TYPE_CHECKING:
+    from blogcrawl.extract.document import Document
+
+MAX_DATES = 5000  # on one page; later ones are not read
+_LONGEST_LINE = 200  # a longer run of text is prose, and is dated only by its first words
+_LONGEST_SPLIT_DATE = 70
+_MOST_PIECES = 16
+_SAMPLE = 2000  # characters that tell the page's language
+_CODE = frozenset({"pre", "code", "textarea", "option", "title"})
+_HINT = re.compile(r"\d|\bago\b|^\s*(?:yesterday|вчера|ayer|χθες|hôm qua)\s*$", re.I)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_DATE_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)([/_-]?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class DatedNode:
+    element: Element  # the innermost element that holds the whole date
+    iso: str
+    text: str  # the date as it is shown
+    line: str = ""  # the run of text that it stands in
+    after: Element | None = None  # the child of `element` whose tail that is
+
+
+class _Run(NamedTuple):
+    element: Element
+    text: str
+    after: Element | None = None
+    value: str | None = None  # the date in an attribute
+
+
+def dates_on(document: Document) -> list[DatedNode]:
+    """The dates that the page shows outside its long paragraphs, in the order of their elements."""
+    return document.once(_read_dates)
+
+
+def date_in_address(url: str) -> str | None:
+    """The day in an address such as /2020/03/05/title."""
+    found = _DATE_IN_ADDRESS.search(url)
+    return f"{found[1]}-{found[3]}-{found[4]}" if found else None
+
+
+def _read_dates(document: Document) -> list[DatedNode]:
+    runs = list(islice(_runs(document), MAX_DATES * 4))
+    _learn_habits(document, runs)
+    dated: dict[tuple[Element, Element | None, str], DatedNode] = {}
+    joined: set[Element] = set()
+    for run in runs:
+        for node in _read_run(document, run) or _read_split(document, run, joined):
+            dated.setdefault((node.element, node.after, node.iso), node)
+    return list(dated.values())[:MAX_DATES]
+
+
+def _runs(document: Document) -> Iterator[_Run]:
+    """The runs of text that may hold a date, in document order."""
+    valued = _machine_values(document)
+    inside_valued = {inner for element in valued for inner in islice(element.iter(), _MOST_PIECES)}
+    pending: list[tuple[Element, str]] = []  # tails, which come after their element's children
+    for element in document.root.iter():
+        if pending:
+            ancestors = set(element.iterancestors())
+            while pending and pending[-1][0] not in ancestors:
+                yield from _tail_run(*pending.pop(), inside_valued)
+        if element in valued:
+            yield _Run(element, _short_text(element) or "", value=valued[element])
+        elif (text := element.text) and _has_hint(text):
+            if element.tag not in _CODE and element not in inside_valued:
+                yield _Run(element, " ".join(text.split()))
+        if (tail := element.tail) and _has_hint(tail):
+            pending.append((element, tail))
+    while pending:
+        yield from _tail_run(*pending.pop(), inside_valued)
+
+
+def _has_hint(text: str) -> bool:
+    return _HINT.search(text, 0, _LONGEST_LINE) is not None
+
+
+def _tail_run(element: Element, tail: str, inside_valued: set[Element]) -> Iterator[_Run]:
+    parent = element.getparent()
+    if parent is not None and parent.tag not in _CODE and parent not in inside_valued:
+        yield _Run(parent, " ".join(tail.split()), element)
+
+
+def _machine_values(document: Document) -> dict[Element, str]:
+    values = {}
+    for element in islice(document.root.iter("time", "abbr", "relative-time"), MAX_DATES):
+        value = (element.get("datetime") or element.get("title") or "")[:_LONGEST_LINE]
+        if _YEAR.search(value) and (iso := document.dates.parse(value, document.fetched)):
+            values[element] = iso
+    return values
+
+
+def _learn_habits(document: Document, runs: list[_Run]) -> None:
+    reader = document.dates
+    short = [run for run in runs if len(run.text) <= _LONGEST_LINE]
+    for run in short:
+        reader.observe(run.text, run.value)
+    undecided = [run for run in short if reader.is_undecided(run.text)]
+    for run in undecided:
+        if known := _date_linked_near(run.element) or date_in_address(document.url):
+            reader.observe(run.text, known)
+    if undecided and not reader.language:
+        from blogcrawl.language import detect_language
+
+        paragraphs = ("".join(p.itertext()) for p in islice(document.root.iter("p"), 20))
+        sample = " ".join(paragraphs) or " ".join(document.root.itertext())
+        reader.language = detect_language(sample[:_SAMPLE], document.language)
+
+
+def _date_linked_near(element: Element) -> str | None:
+    for holder in (element, *islice(element.iterancestors(), 2)):
+        for inner in islice(holder.iter(), _MOST_PIECES):
+            if known := date_in_address(inner.get("href") or ""):
+                return known
+    return None
+
+
+def _read_run(document: Document, run: _Run) -> list[DatedNode]:
+    if run.value:
+        return [DatedNode(run.element, run.value, run.text, run.text)]
+    if len(run.text) <= _LONGEST_LINE:
+        found = document.dates.find(run.text, document.fetched)
+    else:
+        opening = run.text[: _LONGEST_LINE // 2]
+        found = [f for f in document.dates.find(opening, document.fetched) if f.start <= 1]
+    return [
+        DatedNode(run.element, f.iso, run.text[f.start : f.end], run.text, run.after) for f in found
+    ]
+
+
+def _read_split(document: Document, run: _Run, joined: set[Element]) -> list[DatedNode]:
+    """A date in several elements, as in <b>5</b> <i>Mar</i> 2020 or 5<sup>th</sup> March 2020."""
+    if len(run.text) > _LONGEST_SPLIT_DATE or not _YEAR.search(run.text):
+        return []
+    for holder in (run.element, *islice(run.element.iterancestors(), 2)):
+        if holder in joined:
+            break
+        joined.add(holder)
+        text = _short_text(holder)
+        if text is None or len(_YEAR.findall(text)) > 1:
+            break
+        if text != run.text and (found := _read_run(document, _Run(holder, text))):
+            return found
+    return []
+
+
+def _short_text(element: Element) -> str | None:
+    pieces = list(islice(element.itertext(), 2 * _MOST_PIECES))
+    text = " ".join(" ".join(map(str, pieces)).split())
+    return text if len(pieces) < 2 * _MOST_PIECES and len(text) <= _LONGEST_SPLIT_DATE else None

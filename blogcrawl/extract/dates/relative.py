@@ -1,0 +1,60 @@
+"""Dates such as "3 days ago" and "вчера в 10:15", counted back from the time of the fetch."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from blogcrawl.extract.dates.clock import time_after
+from blogcrawl.extract.dates.vocabulary import WORD, fold, table
+
+LONGEST_TEXT = 80  # in a longer text, "two years ago" belongs to a sentence
+_LONGEST_PHRASE = 5  # words
+_LONGEST_NUMBER = 3  # digits
+
+
+class Ago(NamedTuple):
+    start: int
+    end: int
+    amount: int
+    unit: str
+
+
+def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
+    """The span and the ISO 8601 value of the first relative date in a short text."""
+    if len(text) > LONGEST_TEXT or not (ago := _find_phrase(text)):
+        return None
+    from dateutil.relativedelta import relativedelta
+
+    then = now - relativedelta(**{ago.unit: ago.amount})  # type: ignore[arg-type]
+    if ago.unit in ("seconds", "minutes", "hours"):
+        return ago.start, ago.end, then.isoformat(timespec="seconds")
+    clock, end = time_after(text, ago.end)
+    return ago.start, end, (datetime.combine(then, clock) if clock else then.date()).isoformat()
+
+
+@lru_cache(maxsize=1024)
+def _find_phrase(text: str) -> Ago | None:
+    found = list(WORD.finditer(text))
+    words = ["#" if _is_count(word[0]) else fold(word[0]) for word in found]
+    phrases = table("relative")
+    for first in range(len(words)):
+        for last in range(min(len(words), first + _LONGEST_PHRASE), first, -1):
+            if not (meaning := phrases.get(" ".join(words[first:last]))):
+                continue
+            counts = [int(word[0]) for word in found[first:last] if _is_count(word[0])]
+            start, end = found[first].start(), found[last - 1].end()
+            if counts or last - first > 2 or _stands_alone(text, start, end):
+                amount, unit = meaning.split()
+                return Ago(start, end, counts[0] if counts else int(amount), unit)
+    return None
+
+
+def _is_count(word: str) -> bool:
+    return word.isdecimal() and len(word) <= _LONGEST_NUMBER
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Words like "today" and "hier" are dates only by themselves or with a time."""
+    return time_after(text, end)[0] is not None or not WORD.search(text[:start] + text[end:])
