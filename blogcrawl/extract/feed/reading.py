@@ -1,0 +1,62 @@
+"""Tells the kinds of feed apart, by their content: servers mislabel them too often."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import orjson
+from w3lib.encoding import html_to_unicode
+
+from blogcrawl.errors import UnreadableError
+from blogcrawl.extract.document import MAX_BYTES
+from blogcrawl.extract.feed.json_feed import read_json_feed
+from blogcrawl.extract.feed.model import Feed
+from blogcrawl.extract.feed.wordpress import read_rest_page
+from blogcrawl.extract.feed.xml_feed import read_xml_feed
+from blogcrawl.model import Resource
+
+_SNIFFED_BYTES = 16_384
+# Not the first element of any name: PHP prints its warnings, in markup, ahead of the feed.
+_ROOT = re.compile(
+    rb"<(?:(?P<feed>(?:\w+:)?(?:rss|feed)|rdf:RDF)|!doctype\s+html|html|head|body|div|p)[\s>]", re.I
+)
+_JSON_FEED = re.compile(
+    rb'\s*(?:\{.*?(?:jsonfeed\.org|"items"\s*:\s*\[)|\[\s*(?:\]\s*$|\{.*?"date_gmt"))', re.S
+)
+
+
+def is_feed(resource: Resource) -> bool:
+    """Whether the resource starts as a feed does."""
+    start = _start(resource)
+    if start.startswith((b"{", b"[")):
+        return bool(_JSON_FEED.match(start))
+    root = _ROOT.search(start)
+    return bool(root and root["feed"])
+
+
+def read_feed(resource: Resource) -> Feed:
+    """Raises UnreadableError where the resource is no feed, or is past a limit."""
+    if len(resource.body) > MAX_BYTES:
+        raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
+    if not is_feed(resource):
+        raise UnreadableError("not a feed")
+    content_type = resource.headers.get("content-type")
+    if not _start(resource).startswith((b"{", b"[")):
+        return read_xml_feed(html_to_unicode(content_type, resource.body)[1], resource.url)
+    data = _json(html_to_unicode(content_type or "; charset=utf-8", resource.body)[1])
+    if isinstance(data, list):
+        return read_rest_page(data, resource)
+    return read_json_feed(data, resource.url)
+
+
+def _start(resource: Resource) -> bytes:
+    """The first bytes, as ASCII would have them even in UTF-16."""
+    return resource.body[:_SNIFFED_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+
+
+def _json(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise UnreadableError("malformed JSON") from error

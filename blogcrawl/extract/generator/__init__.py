@@ -1,0 +1,6 @@
+"""The method `generator`: the selectors of known engines, and the standard post markups."""
+
+from blogcrawl.extract.generator.detection import detect_engine, engine_named
+from blogcrawl.extract.generator.engines import Engine, load_engines
+
+__all__ = ["Engine", "detect_engine", "engine_named", "load_engines"]
