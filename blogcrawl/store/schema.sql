@@ -58,3 +58,27 @@ CREATE TABLE edges (
 
 -- JSON by name: the jobs' memories, and the crawl's progress.
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- One machine's frontier. It shares this file, and so its log, with the posts: even after a power
+-- cut, no job is acknowledged whose posts are not there.
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    arguments TEXT NOT NULL,
+    seeds TEXT NOT NULL,
+    stage INTEGER NOT NULL DEFAULT 0,
+    phase TEXT NOT NULL DEFAULT 'starting',
+    done INTEGER NOT NULL DEFAULT 0,
+    remaining INTEGER NOT NULL DEFAULT 0,
+    delivered INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE tasks (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    payload TEXT NOT NULL,
+    leased INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX tasks_by_lease ON tasks (leased);
+CREATE TABLE results (kind TEXT, key TEXT, result TEXT NOT NULL, PRIMARY KEY (kind, key));
+CREATE TABLE claims (id TEXT PRIMARY KEY, site TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE ledger (topic TEXT, key TEXT, entry TEXT NOT NULL, PRIMARY KEY (topic, key));

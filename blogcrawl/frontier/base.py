@@ -1,0 +1,135 @@
+"""What both frontiers promise.
+
+A run goes in stages. Whenever its queue runs dry, the frontier adds one task of the kind `PLAN`.
+Whoever finishes that task hands in the next stage's tasks with it; handing in none ends the run.
+So there is no coordinator, and planning is as safe from a worker's death as any other task.
+"""
+
+from __future__ import annotations
+
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+from blogcrawl.errors import BlogcrawlError
+
+PLAN = "plan"
+
+Json: TypeAlias = dict[str, Any]
+
+
+class FrontierAwayError(BlogcrawlError):
+    """The frontier does not answer now. Every call is safe to make again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    kind: str
+    key: str
+    payload: Json = field(default_factory=dict)
+    near: str | None = None  # the name of a task whose worker has cached pages for this one
+    strikes: int = 0  # how many workers died while they held it
+    receipt: str = ""  # names this lease
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{self.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: str
+    arguments: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    stage: int
+    phase: str
+    done: int  # tasks of this stage
+    left: int
+    finished: bool
+
+
+class Frontier(ABC):
+    """One worker's view of one job. All but `join` concerns the run that it joined."""
+
+    run: Run
+    worker: str
+
+    @abstractmethod
+    def join(self, arguments: Json, seeds: Sequence[str], run: str | None = None) -> Run | None:
+        """Joins the unfinished run or starts the next. None means: ask again shortly."""
+
+    @abstractmethod
+    def leave(self, delivered: bool) -> None:
+        """Gives back the tasks held. `delivered` says that this worker's output is whole."""
+
+    @abstractmethod
+    def seeds(self, take_pushed: bool = False) -> list[str]:
+        """Sorted. `take_pushed` first adds those that wait in the start-URL list."""
+
+    @abstractmethod
+    def lease(self, count: int, suspect: bool = True) -> list[Task]:
+        """Up to `count` tasks. With `suspect`, one may be a task that has killed workers before."""
+
+    @abstractmethod
+    def renew(self, holding: Collection[Task], report: Json) -> None:
+        """Keeps the leases of `holding`, and gives back any other of this worker's."""
+
+    @abstractmethod
+    def finish(self, task: Task, result: Json, then: Sequence[Task] = ()) -> bool:
+        """Stores the result and acknowledges, at once. False where the lease was lost.
+
+        A plan's result names the next `phase`, and `then` are that stage's tasks.
+        """
+
+    @abstractmethod
+    def results(self, kind: str) -> Iterator[tuple[str, Json]]:
+        """The finished tasks' keys and results, in no order. A key may come twice."""
+
+    @abstractmethod
+    def status(self) -> Status: ...
+
+    @abstractmethod
+    def claim(self, site: str, ids: Sequence[str]) -> set[str]:
+        """Those of the posts that no other site has claimed in this run."""
+
+    def recall(self, topic: str, key: str) -> Any:
+        """What earlier finished runs last had remembered under this name, or None."""
+        entry = self._entry(topic, key)
+        return entry and self._settled(entry)
+
+    def recall_all(self, topic: str) -> dict[str, Any]:
+        settled = {key: self._settled(entry) for key, entry in self._entries(topic)}
+        return {key: settled[key] for key in sorted(settled) if settled[key] is not None}
+
+    def remember(self, topic: str, key: str, value: Any) -> None:
+        """For later runs, and only if this one finishes."""
+        entry = self._entry(topic, key)
+        before = entry and self._settled(entry)
+        if entry is None or not value == entry["value"] == before:
+            self._set_entry(topic, key, {"run": self.run.id, "value": value, "before": before})
+
+    def _settled(self, entry: Json) -> Any:
+        counts = entry["run"] != self.run.id and self._has_finished(entry["run"])
+        return entry["value"] if counts else entry["before"]
+
+    @abstractmethod
+    def _entry(self, topic: str, key: str) -> Json | None: ...
+
+    @abstractmethod
+    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]: ...
+
+    @abstractmethod
+    def _set_entry(self, topic: str, key: str, entry: Json) -> None: ...
+
+    @abstractmethod
+    def _has_finished(self, run: str) -> bool: ...
+
+
+def new_run_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"

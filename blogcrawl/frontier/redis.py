@@ -1,0 +1,189 @@
+"""A cluster's frontier. Whatever must be atomic is a step of queue.lua."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import time
+from collections.abc import Collection, Iterator, Sequence
+from importlib.resources import files
+from typing import Any
+
+import orjson
+from redis import Redis
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.frontier.base import Frontier, Json, Run, Status, Task, new_run_id
+from blogcrawl.frontier.connection import key_prefix, redis_errors
+
+logger = logging.getLogger(__name__)
+
+FORMAT = 1
+_CLAIMS_AT_ONCE = 5000
+_WAITING = {
+    b"busy": "an earlier run of this job is still going: waiting for it",
+    b"seedless": "this job has no seeds yet: waiting for a worker that has them",
+}
+
+
+class RedisFrontier(Frontier):
+    """`own_last_run` is one whose output this worker never completed: it is joined again."""
+
+    def __init__(
+        self,
+        client: Redis,
+        job: str,
+        worker: str,
+        lease: float,
+        start_urls: str = "blogs:start_urls",
+        own_last_run: str = "",
+    ) -> None:
+        self.run = Run("", {})
+        self.worker = worker
+        self._client: Any = client
+        self._job = job
+        self._prefix = key_prefix(job)
+        self._lease = lease
+        self._start_urls = start_urls
+        self._own_last_run = own_last_run
+        self._session = secrets.token_hex(8)
+        self._born = time.monotonic()
+        self._waiting_for: bytes | None = None
+        source = files("blogcrawl.frontier").joinpath("queue.lua").read_text("utf-8")
+        self._script = client.register_script(source)
+
+    def join(self, arguments: Json, seeds: Sequence[str], run: str | None = None) -> Run | None:
+        """The first worker's arguments stand, and later workers' seeds are added."""
+        self._check_format()
+        self.run = Run(run or "", {})
+        given = orjson.dumps(arguments) if arguments or seeds else ""
+        identity = (new_run_id(), self._own_last_run, self._session)
+        reply = self._step("join", *identity, given, self._start_urls, *seeds)
+        if isinstance(reply, bytes):
+            self._wait_or_refuse(reply)
+            return None
+        self.run = Run(reply[0].decode(), orjson.loads(reply[1] or "{}"))
+        return self.run
+
+    def look_on(self, run: str | None = None) -> None:
+        """Reads a run, by default the latest, without being one of its workers."""
+        latest = self._call("HGET", f"{self._prefix}job", "run")
+        self.run = Run(run or (latest or b"").decode(), {})
+        if not self._call("EXISTS", self._key("state")):
+            raise BlogcrawlError(f"Redis holds no {f'run {run}' if run else 'run'} of {self._job}")
+
+    def leave(self, delivered: bool) -> None:
+        self._step("leave")
+
+    def seeds(self, take_pushed: bool = False) -> list[str]:
+        if take_pushed:
+            self._step("take_pushed", self._start_urls)
+        found = self._call("SMEMBERS", f"{self._prefix}seeds")
+        return sorted(seed.decode(errors="replace") for seed in found)
+
+    def lease(self, count: int, suspect: bool = True) -> list[Task]:
+        tasks = []
+        for name, payload, strikes, receipt in self._step("lease", count, int(suspect)):
+            kind, _, key = name.decode().partition(":")
+            tasks.append(
+                Task(kind, key, orjson.loads(payload), None, int(strikes), receipt.decode())
+            )
+        return tasks
+
+    def renew(self, holding: Collection[Task], report: Json) -> None:
+        receipts = orjson.dumps({task.receipt: True for task in holding})
+        if not self._step("renew", self._session, orjson.dumps(report), receipts):
+            raise BlogcrawlError(
+                f"a second worker has joined as {self.worker}:"
+                " give each worker a state folder of its own, not a copy"
+            )
+
+    def finish(self, task: Task, result: Json, then: Sequence[Task] = ()) -> bool:
+        outcome = (task.kind, task.key, orjson.dumps(result), result.get("phase", ""))
+        tasks = (
+            part
+            for new in then
+            for part in (new.name, orjson.dumps(new.payload).decode(), new.near or "")
+        )
+        return bool(self._step("finish", task.receipt, *outcome, *tasks))
+
+    def results(self, kind: str) -> Iterator[tuple[str, Json]]:
+        return self._scan(self._key(f"results:{kind}"))
+
+    def status(self) -> Status:
+        fields = ("stage", "phase", "done", "left", "open")
+        stage, phase, done, left, is_open = self._call("HMGET", self._key("state"), *fields)
+        if stage is None:
+            raise BlogcrawlError(
+                f"Redis has lost run {self.run.id}: turn on its appendonly, and start again"
+            )
+        if is_open == b"0" and int(left):
+            raise BlogcrawlError(
+                f"run {self.run.id} was left unfinished, and a later one has begun"
+            )
+        return Status(int(stage), phase.decode(), int(done), int(left), is_open == b"0")
+
+    def workers(self) -> dict[str, Json]:
+        """Each worker's last report, and the `tasks` that it holds: None once it has gone."""
+        seconds, _ = self._call("TIME")
+        present = self._call("ZRANGEBYSCORE", self._key("workers"), seconds * 1000, "+inf")
+        loads = dict(self._scan(self._key("loads")))
+        return {
+            name: report | {"tasks": loads.get(name) if name.encode() in present else None}
+            for name, report in sorted(self._scan(self._key("reports")), key=lambda pair: pair[0])
+        }
+
+    def claim(self, site: str, ids: Sequence[str]) -> set[str]:
+        claimed: set[str] = set()
+        for start in range(0, len(ids), _CLAIMS_AT_ONCE):
+            some = ids[start : start + _CLAIMS_AT_ONCE]
+            owners = self._step("claim", site, *some)
+            claimed.update(i for i, owner in zip(some, owners, strict=True) if owner)
+        return claimed
+
+    def _entry(self, topic: str, key: str) -> Json | None:
+        found = self._call("HGET", f"{self._prefix}{topic}", key)
+        return orjson.loads(found) if found else None
+
+    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]:
+        return self._scan(f"{self._prefix}{topic}")
+
+    def _set_entry(self, topic: str, key: str, entry: Json) -> None:
+        self._call("HSET", f"{self._prefix}{topic}", key, orjson.dumps(entry))
+
+    def _has_finished(self, run: str) -> bool:
+        return bool(self._call("SISMEMBER", f"{self._prefix}finished", run))
+
+    def _check_format(self) -> None:
+        self._call("HSETNX", f"{self._prefix}job", "format", FORMAT)
+        if (found := int(self._call("HGET", f"{self._prefix}job", "format"))) > FORMAT:
+            raise BlogcrawlError(
+                f"job {self._job} has format {found} and this version reads {FORMAT}:"
+                " upgrade blogcrawl"
+            )
+
+    def _wait_or_refuse(self, reason: bytes) -> None:
+        if reason == b"expired":
+            raise BlogcrawlError(f"run {self.run.id} finished long ago, and its keys have expired")
+        if reason == b"seedless" and time.monotonic() - self._born > self._lease:
+            raise BlogcrawlError(f"job {self._job} has no seeds: give them to its first worker")
+        if reason != self._waiting_for:
+            logger.warning(_WAITING[reason])
+        self._waiting_for = reason
+
+    def _key(self, name: str) -> str:
+        return f"{self._prefix}run:{self.run.id}:{name}"
+
+    def _scan(self, key: str) -> Iterator[tuple[str, Any]]:
+        with redis_errors(self._client):
+            for field, value in self._client.hscan_iter(key, count=500):
+                yield field.decode(), orjson.loads(value)
+
+    def _call(self, *command: object) -> Any:
+        with redis_errors(self._client):
+            return self._client.execute_command(*command)
+
+    def _step(self, step: str, *arguments: str | bytes | int) -> Any:
+        common = (self._prefix, self.run.id, self.worker, round(self._lease * 1000))
+        with redis_errors(self._client):
+            return self._script(args=(step, *common, *arguments))

@@ -1,0 +1,137 @@
+"""One machine's frontier, in the store's file.
+
+The folder's lock keeps other workers out, so a lease needs no clock: it ends with its process.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+
+import orjson
+
+from blogcrawl.frontier.base import PLAN, Frontier, Json, Run, Status, Task, new_run_id
+from blogcrawl.store.database import to_json, transaction
+
+
+class SqliteFrontier(Frontier):
+    worker = "local"
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def join(self, arguments: Json, seeds: Sequence[str], run: str | None = None) -> Run:
+        """A run is resumed until its output is whole, unless seeds or arguments have changed."""
+        wanted = (to_json(arguments), to_json(sorted(set(seeds))))
+        with transaction(self._db):
+            unfinished = self._db.execute(
+                "SELECT id FROM runs WHERE NOT delivered AND arguments = ? AND seeds = ?", wanted
+            ).fetchone()
+            self.run = Run(unfinished[0] if unfinished else run or new_run_id(), arguments)
+            if not unfinished:
+                self._forget_unfinished()
+                self._db.execute(
+                    "INSERT INTO runs (id, arguments, seeds) VALUES (?, ?, ?)",
+                    (self.run.id, *wanted),
+                )
+                self._add([Task(PLAN, "0")])
+            self.renew((), {})
+        return self.run
+
+    def leave(self, delivered: bool) -> None:
+        if delivered:
+            with transaction(self._db):
+                self._update("delivered = 1, seeds = '[]'")
+                self._forget_unfinished()
+
+    def seeds(self, take_pushed: bool = False) -> list[str]:
+        found = self._db.execute("SELECT seeds FROM runs WHERE id = ?", (self.run.id,))
+        return list(orjson.loads(found.fetchone()[0]))
+
+    def lease(self, count: int, suspect: bool = True) -> list[Task]:
+        with transaction(self._db):
+            found = self._db.execute(
+                "SELECT number, kind, key, payload FROM tasks WHERE leased = 0 LIMIT ?", (count,)
+            ).fetchall()
+            numbers = [row[:1] for row in found]
+            self._db.executemany("UPDATE tasks SET leased = 1 WHERE number = ?", numbers)
+        return [
+            Task(kind, key, orjson.loads(payload), receipt=str(number))
+            for number, kind, key, payload in found
+        ]
+
+    def renew(self, holding: Collection[Task], report: Json) -> None:
+        with transaction(self._db):
+            self._db.execute(
+                "UPDATE tasks SET leased = 0"
+                " WHERE leased = 1 AND number NOT IN (SELECT value FROM json_each(?))",
+                (to_json([int(task.receipt) for task in holding]),),
+            )
+
+    def finish(self, task: Task, result: Json, then: Sequence[Task] = ()) -> bool:
+        with transaction(self._db):
+            query = "DELETE FROM tasks WHERE number = ? AND leased"
+            if not self._db.execute(query, (task.receipt,)).rowcount:
+                return False
+            self._db.execute(
+                "REPLACE INTO results VALUES (?, ?, ?)", (task.kind, task.key, to_json(result))
+            )
+            if task.kind == PLAN:
+                self._update(
+                    "stage = stage + 1, phase = ?, done = 0, remaining = 0", result["phase"]
+                )
+                self._add(then)
+            else:
+                self._update("done = done + 1, remaining = remaining - 1")
+                if (status := self.status()).left == 0:
+                    self._add([Task(PLAN, str(status.stage))])
+        return True
+
+    def results(self, kind: str) -> Iterator[tuple[str, Json]]:
+        found = self._db.execute("SELECT key, result FROM results WHERE kind = ?", (kind,))
+        return ((key, orjson.loads(result)) for key, result in found)
+
+    def status(self) -> Status:
+        stage, phase, done, left = self._db.execute(
+            "SELECT stage, phase, done, remaining FROM runs WHERE id = ?", (self.run.id,)
+        ).fetchone()
+        return Status(stage, phase, done, left, finished=left == 0)
+
+    def claim(self, site: str, ids: Sequence[str]) -> set[str]:
+        listed = "SELECT value FROM json_each(?2)"
+        values = (site, to_json(ids))
+        with transaction(self._db):
+            self._db.execute(f"INSERT OR IGNORE INTO claims SELECT *, ?1 FROM ({listed})", values)
+            query = f"SELECT id FROM claims WHERE site = ?1 AND id IN ({listed})"
+            return {post_id for (post_id,) in self._db.execute(query, values)}
+
+    def _entry(self, topic: str, key: str) -> Json | None:
+        query = "SELECT entry FROM ledger WHERE topic = ? AND key = ?"
+        found = self._db.execute(query, (topic, key)).fetchone()
+        return orjson.loads(found[0]) if found else None
+
+    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]:
+        found = self._db.execute("SELECT key, entry FROM ledger WHERE topic = ?", (topic,))
+        return ((key, orjson.loads(entry)) for key, entry in found)
+
+    def _set_entry(self, topic: str, key: str, entry: Json) -> None:
+        with transaction(self._db):
+            self._db.execute("REPLACE INTO ledger VALUES (?, ?, ?)", (topic, key, to_json(entry)))
+
+    def _has_finished(self, run: str) -> bool:
+        found = self._db.execute("SELECT 1 FROM runs WHERE id = ? AND delivered", (run,))
+        return found.fetchone() is not None
+
+    def _add(self, tasks: Sequence[Task]) -> None:
+        self._db.executemany(
+            "INSERT INTO tasks (kind, key, payload) VALUES (?, ?, ?)",
+            ((task.kind, task.key, to_json(task.payload)) for task in tasks),
+        )
+        self._update("remaining = remaining + ?", len(tasks))
+
+    def _update(self, assignments: str, *values: object) -> None:
+        self._db.execute(f"UPDATE runs SET {assignments} WHERE id = ?", (*values, self.run.id))
+
+    def _forget_unfinished(self) -> None:
+        for rows in ("tasks", "results", "claims", "runs WHERE NOT delivered"):
+            self._db.execute(f"DELETE FROM {rows}")
