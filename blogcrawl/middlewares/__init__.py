@@ -1,0 +1,1 @@
+"""Scrapy middlewares, and the download handler behind them."""

@@ -1,0 +1,55 @@
+"""Holds every request to a site until its robots.txt is known, then obeys it."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Self
+from weakref import WeakValueDictionary
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from blogcrawl.middlewares.download import download
+from blogcrawl.middlewares.errors import FetchError
+from blogcrawl.middlewares.messages import CRAWL_DELAY, FOR_ROBOTS, origin_of
+from blogcrawl.politeness.recent import Recent
+from blogcrawl.politeness.retries import DOWN_FOR
+from blogcrawl.politeness.robots import RobotRules
+
+# Rules that have left memory are parsed again from the page cache.
+_SITES_IN_MEMORY = 1000
+_SECONDS_IN_MEMORY = 3600.0
+
+
+class RobotsMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        self._crawler = crawler
+        self._agent: str = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        self._rules: Recent[RobotRules] = Recent(_SITES_IN_MEMORY)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta[FOR_ROBOTS]:
+            return
+        origin = origin_of(request)
+        rules = self._rules.get(origin) or await self._learn(origin)
+        if failure := rules.objection(request.url):
+            raise FetchError(failure)
+        request.meta[CRAWL_DELAY] = rules.crawl_delay
+
+    async def _learn(self, origin: str) -> RobotRules:
+        async with self._locks.setdefault(origin, asyncio.Lock()):
+            rules = self._rules.get(origin)
+            if rules is None:
+                answer = await download(self._crawler, f"{origin}/robots.txt")
+                rules = RobotRules.from_answer(answer, self._agent)
+                self._rules.put(origin, rules, DOWN_FOR if rules.closed else _SECONDS_IN_MEMORY)
+            return rules

@@ -1,0 +1,75 @@
+"""Reads the seeds as people keep them: one address, or a text, CSV, OPML or XML file."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.seeds.address import Entry, http_alternative, parse_address, without_credentials
+from blogcrawl.seeds.lines import read_lines
+from blogcrawl.seeds.markup import is_markup, read_markup
+from blogcrawl.urls import page_key
+
+__all__ = ["Seeds", "http_alternative", "parse_address", "read_seeds"]
+
+MAX_BYTES = 32 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_QUOTED_CHARACTERS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Seeds:
+    urls: list[str]  # they may hold credentials: log and store only their `urls.clean` form
+    skipped: list[str]  # a message for each line that gave no address
+
+
+def read_seeds(argument: str) -> Seeds:
+    """`argument` is a file's name or one address. Raises BlogcrawlError where it gives none."""
+    path = os.path.expanduser(argument)  # noqa: PTH111 (Path's raises for an unknown user)
+    if not os.path.exists(path) or os.path.isdir(path):  # noqa: PTH110, PTH112
+        if url := parse_address(argument):
+            return Seeds([url], [])
+        raise BlogcrawlError(f"the seeds {_quoted(argument)} are neither a file nor a web address")
+    text = _read_text(Path(path))
+    try:
+        entries = read_markup(text) if is_markup(text) else read_lines(text)
+    except ValueError as error:
+        raise BlogcrawlError(f"the seeds file {argument} cannot be read: {error}") from error
+    return _collect(entries, argument)
+
+
+def _read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BlogcrawlError(f"the seeds file {path} cannot be read: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise BlogcrawlError(f"the seeds file {path} is larger than {MAX_BYTES >> 20} MB")
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if decoded is None or data.startswith(_SPREADSHEETS):
+        raise BlogcrawlError(f"the seeds file {path} is not text: save it as CSV or plain text")
+    return str(decoded).replace("\ufeff", "")
+
+
+def _collect(entries: list[Entry], name: str) -> Seeds:
+    urls: dict[str, str] = {}
+    skipped = []
+    for entry in entries:
+        if entry.url:
+            urls.setdefault(page_key(entry.url), entry.url)
+        else:
+            skipped.append(f"{name}, line {entry.line}: no web address in {_quoted(entry.text)}")
+    if not urls:
+        raise BlogcrawlError(f"the seeds file {name} holds no web address")
+    return Seeds(list(urls.values()), skipped)
+
+
+def _quoted(text: str) -> str:
+    text = without_credentials(text.strip())
+    return repr(text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…")

@@ -1,0 +1,116 @@
+"""Seeds in plain text or in a table, which are told apart by what the lines hold."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from blogcrawl.seeds.address import Entry, has_scheme, parse_address
+
+_DELIMITERS = "\t;,|"
+_SAMPLE_ROWS = 200
+_COMMENT = re.compile(r"\s*(?:#|//\s|sep=.\s*$)")
+_TRAILING_COMMENT = re.compile(r"\s(?:#|//\s).*")
+_BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
+# What sets an address apart from its neighbours or from a description.
+_BREAK = re.compile(r"\s[-–—]\s|:\s|[\t|]|[,;](?=\s|$|https?:)|\s\(|\]\(|\s\s")
+_BARE_LIST = re.compile(r"[^/]*/?(?:[,;][^/]*/?)+")
+_HOME_HEADING = re.compile(r"url|address|link|site|home|blog|web|domain", re.I)
+_OTHER_HEADING = re.compile(r"feed|rss|atom|xml|mail|name|title|image|icon|twitter", re.I)
+
+Row = tuple[int, list[str]]  # its line number, and its cells
+
+
+def read_lines(text: str) -> list[Entry]:
+    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(text, newline=None)]
+    tables = [rows for delimiter in _DELIMITERS if (rows := _as_table(lines, delimiter))]
+    if tables:
+        return list(_read_table(max(tables, key=lambda rows: _addresses_by_column(rows).total())))
+    return [entry for number, line in enumerate(lines, 1) for entry in _read_line(number, line)]
+
+
+def _read_line(number: int, line: str) -> Iterator[Entry]:
+    text = _TRAILING_COMMENT.sub(
+        "", line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+    )
+    urls = [url for part in _BREAK.split(text) for url in _addresses_in(part)]
+    yield from (Entry(number, line, url) for url in urls)
+    if not urls and line.strip():
+        yield Entry(number, line, None)
+
+
+def _addresses_in(part: str) -> list[str]:
+    """Among other words only a full address counts: a title may well mention a domain."""
+    words = re.split(r"[,;]", part) if _BARE_LIST.fullmatch(part.strip()) else part.split()
+    words = [_without_punctuation(word) for word in words]
+    urls = [parse_address(word) for word in words]
+    is_prose = not all(urls)
+    return [
+        u for word, u in zip(words, urls, strict=True) if u and (has_scheme(word) or not is_prose)
+    ]
+
+
+def _without_punctuation(word: str) -> str:
+    word = word.lstrip("([").rstrip(".")
+    return word if "(" in word else word.rstrip(")]")
+
+
+def _as_table(lines: list[str], delimiter: str) -> list[Row] | None:
+    """The rows, where `delimiter` divides most of the lines that hold an address."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
+    except csv.Error:
+        return None
+    filled = [cells for _, cells in rows[:_SAMPLE_ROWS] if any(map(parse_address, cells))]
+    divided = [cells for cells in filled if len(cells) > 1]
+    if 2 * len(divided) <= len(filled):
+        return None
+    is_list = all(parse_address(cell) for cells in divided for cell in cells if cell.strip())
+    return None if is_list and not _heading(rows) else rows
+
+
+def _read_table(rows: list[Row]) -> Iterator[Entry]:
+    heading = _heading(rows)
+    best, *others = _address_columns(rows, heading[1] if heading else [])
+    for row in rows:
+        number, cells = row
+        if row is not heading:
+            # A row with a gap in the best column may still name its feed in another.
+            spare = [cells[i] for i in others if i < len(cells) and has_scheme(cells[i])]
+            found = [url for cell in cells[best : best + 1] + spare for url in _addresses_in(cell)]
+            yield Entry(number, " ".join(cells), found[0] if found else None)
+
+
+def _heading(rows: list[Row]) -> Row | None:
+    """The last row of several cells before the first address."""
+    heading = None
+    for row in rows:
+        if any(map(parse_address, row[1])):
+            break
+        if sum(bool(cell.strip()) for cell in row[1]) > 1:
+            heading = row
+    return heading
+
+
+def _addresses_by_column(rows: list[Row]) -> Counter[int]:
+    """A full address weighs double, since a blog's name can look like a domain."""
+    weights: Counter[int] = Counter()
+    for _, cells in rows[:_SAMPLE_ROWS]:
+        weights.update({i: 1 + has_scheme(c) for i, c in enumerate(cells) if parse_address(c)})
+    return weights
+
+
+def _address_columns(rows: list[Row], headings: list[str]) -> list[int]:
+    """The columns that hold addresses, the likeliest to hold the blogs' own first."""
+    weights = _addresses_by_column(rows)
+
+    def rank(column: int) -> tuple[bool, bool, int, int]:
+        heading = headings[column] if column < len(headings) else ""
+        is_other, is_home = _OTHER_HEADING.search(heading), _HOME_HEADING.search(heading)
+        return bool(is_other), not is_home, -weights[column], column
+
+    return sorted(weights, key=rank)
