@@ -1,0 +1,57 @@
+"""Text to tokens, in any script."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_KEPT_MARKS = (".", ",", "!", "?")
+# In these scripts a character is a token, so that n-grams stand in for the missing spaces.
+_UNSPACED_SCRIPTS = ("CJK", "HANGUL", "HIRAGANA", "KATAKANA", "KHMER", "LAO", "MYANMAR", "THAI")
+_EQUIVALENTS = {"’": "", "‘": "", "。": ".", "、": ",", "।": ".", "،": ",", "؟": "?"}
+
+_ADDRESS = re.compile(r"https?://\S+")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII_SEPARATORS = bytes(
+    code if code > 127 or chr(code).isalnum() or chr(code) in _KEPT_MARKS else ord(" ")
+    for code in range(256)
+)
+
+
+class _Spellings(dict[int, str]):
+    """A table for `str.translate` that learns each character beyond ASCII when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = _spelling(chr(code))
+        return self[code]
+
+
+def _spelling(character: str) -> str:
+    if character in _EQUIVALENTS:
+        return _EQUIVALENTS[character]
+    category = unicodedata.category(character)
+    if category == "Cf" or character == "\ufe0f":  # soft hyphens, joiners, emoji styling
+        return ""
+    if category == "So" or unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS):
+        return f" {character} "
+    return character if category[0] in "LMN" else " "
+
+
+_SPELLINGS = _Spellings()
+
+
+def tokenize(text: str) -> list[str]:
+    """Words in small letters and without apostrophes, emoji, and the marks `. , ! ?`.
+
+    ASCII goes through byte operations, which are several times faster than a pattern.
+    """
+    text = _ADDRESS.sub(" ", text)
+    if text.isascii():
+        text = text.lower()
+    else:
+        text = unicodedata.normalize("NFKC", text).lower()
+        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_SPELLINGS), text)
+    text = text.encode().translate(_ASCII_SEPARATORS, delete=b"'").decode()
+    for mark in _KEPT_MARKS:
+        text = text.replace(mark, f" {mark} ")
+    return text.split()
