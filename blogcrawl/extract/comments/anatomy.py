@@ -1,0 +1,110 @@
+"""Takes one comment's markup apart: which lines are its date, its author and its text."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+from blogcrawl.extract.comments import signs
+from blogcrawl.extract.comments.byline import Name, Stamp, find_stamp, names_around
+from blogcrawl.extract.comments.roles import Roles
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.lines import Line, joined, lines_in
+from blogcrawl.model import Comment
+
+Item = Sequence[Element]  # one comment's element, or its run of siblings
+
+_LONGEST_CONTROLS = 60
+_LONGEST_BYLINE = 160
+
+
+@dataclass(slots=True)
+class Anatomy:
+    item: Item
+    lines: list[Line]
+    roles: Roles
+    stamp: Stamp | None
+    names: list[Name]  # who may have written it, the likeliest first
+    text_lines: list[Line] = field(default_factory=list)
+
+    @property
+    def comment(self) -> Comment:
+        author = self.names[0].text if self.names else None
+        return Comment(joined(self.text_lines), author, self.stamp and self.stamp.iso)
+
+    @property
+    def byline(self) -> list[Line]:
+        text = set(map(id, self.text_lines))
+        return [line for line in self.lines if id(line) not in text]
+
+
+def dissect(items: Sequence[Item], document: Document, nested: Container[Element]) -> list[Anatomy]:
+    """The comments of one list. `nested` holds the elements at which another comment starts."""
+    found = [_anatomy(item, document, nested) for item in items]
+    _demote_theme_words(found)
+    for anatomy in found:
+        anatomy.text_lines = _text_lines(anatomy)
+    return found
+
+
+def _anatomy(item: Item, document: Document, nested: Container[Element]) -> Anatomy:
+    roles = Roles(item, document)
+    lines = lines_in(item, lambda element: element in nested or roles.is_furniture(element))
+    stamp = find_stamp(lines, roles, document)
+    return Anatomy(item, lines, roles, stamp, list(names_around(lines, stamp, roles)))
+
+
+def _demote_theme_words(found: list[Anatomy]) -> None:
+    """What every comment says in an author's place, in whatever language, is the theme's."""
+    if len(found) < 2:
+        return
+    shared = set.intersection(*({name.text for name in anatomy.names} for anatomy in found))
+    for anatomy in found:
+        anatomy.names.sort(key=lambda name: name.text in shared and not name.is_sure)
+
+
+def _text_lines(anatomy: Anatomy) -> list[Line]:
+    lines, roles = anatomy.lines, anatomy.roles
+    marks = [name.line for name in anatomy.names[:1]] + ([anatomy.stamp.line] if anatomy.stamp else [])
+    byline = {number for number in marks if len(lines[number].text) <= _LONGEST_BYLINE}
+    if named := roles.text_within(lines, byline):
+        return _without_controls(named, keep_one=True)
+    bounds = [-1, *sorted(byline), len(lines)]
+    stretches = (_without_controls(lines[start + 1 : end]) for start, end in pairwise(bounds))
+    return max(stretches, key=lambda stretch: sum(len(line.text) for line in stretch))
+
+
+def _without_controls(lines: list[Line], keep_one: bool = False) -> list[Line]:
+    start = sum(1 for _ in _controls(iter(lines), opening=True))
+    end = len(lines) - sum(1 for _ in _controls(reversed(lines), opening=False))
+    return lines[start:end] or lines[:keep_one]
+
+
+def _controls(lines: Iterator[Line], opening: bool) -> Iterator[Line]:
+    """The lines at one end that number the comment, or that hold its buttons."""
+    for line in lines:
+        if len(line.text) > _LONGEST_CONTROLS:
+            return
+        is_verb = opening and signs.SAYS.match(line.text)
+        if not (is_verb or _holds_only_controls(line)):
+            return
+        yield line
+
+
+def _holds_only_controls(line: Line) -> bool:
+    unlinked = [piece for piece in line.pieces if not _is_button(piece.owner)]
+    rest = " ".join(piece.text for piece in unlinked)
+    if not signs.CONTROL.fullmatch(signs.CLOCK.sub("", rest)):
+        return False
+    # A paragraph of "+1" or ":)" is the comment itself.
+    return len(unlinked) < len(line.pieces) or line.pieces[0].owner.tag != "p"
+
+
+def _is_button(owner: Element) -> bool:
+    for element in (owner, *islice(owner.iterancestors(), 1)):
+        if element.tag == "a":
+            href = element.get("href", "")
+            return bool(signs.CONTROL_ADDRESS.search(href) or signs.COMMENT_ANCHOR.search(href))
+    return False

@@ -1,0 +1,138 @@
+"""Finds comments by what the engine's rules or the page's own classes and ids call them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cache
+from itertools import islice, takewhile
+from typing import cast
+
+from lxml import etree
+
+from blogcrawl.extract.comments import signs
+from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.generator import detect_engine
+from blogcrawl.extract.generator.selectors import first_match, names_on
+from blogcrawl.extract.text import names_of
+
+_BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote", "table", "tr"))
+_AREAS = _BOXES | {"ol", "ul", "aside", "form", "footer", "h2", "h3", "h4"}
+_SAMPLE = 3
+_MOST_KINDS = 12
+_ASIDE_LEVELS = 4
+
+
+def named_elements(document: Document) -> list[Element]:
+    """The elements with a class or id that speaks of comments. Call it through `document.once`."""
+    names = " ".join(document.once(names_on))
+    stems = tuple(stem for stem in signs.NAME_STEMS if stem in names)
+    if not stems:
+        return []
+    found = cast(list[Element], _search(stems)(document.root))
+    return [element for element in found if element.tag in _AREAS]
+
+
+@cache
+def _search(stems: tuple[str, ...]) -> etree.XPath:
+    tests = " or ".join(f"contains(., '{stem}')" for stem in stems)
+    return etree.XPath(f"/descendant::*[@class[{tests}] or @id[{tests}]]")
+
+
+def named_areas(document: Document) -> list[Element]:
+    """The outermost elements that are named as a comment list, its heading or its form."""
+    areas: dict[Element, None] = {}
+    for element in document.once(named_elements):
+        if any(map(signs.AREA.fullmatch, _own_names(element))):
+            if areas.keys().isdisjoint(element.iterancestors()) and not _is_page(element):
+                areas[element] = None
+    return [area for area in areas if not is_aside(area)]
+
+
+def marked_comments(document: Document) -> list[Anatomy]:
+    engine = detect_engine(document)
+    if engine and (ruled := first_match(engine.comment, document.root, document)):
+        return _read(ruled, document)
+    # A theme wraps each comment in several named elements. One kind of them holds it all.
+    kinds = [kind for kind in _kinds(document) if not is_aside(kind[0])]
+    ranked = [(_merit(kind, document), kind) for kind in kinds]
+    merit, best = max(ranked, key=lambda entry: entry[0], default=((0, 0), []))
+    return _read(best, document) if merit[0] else []
+
+
+def is_aside(element: Element) -> bool:
+    """Whether it lies in a sidebar or in a box of recent comments."""
+    boxes = (element, *islice(element.iterancestors("div", "ul", "ol", "section"), _ASIDE_LEVELS))
+    for box in boxes:
+        if signs.ASIDE.search(names_of(box)) and not _is_page(box):
+            return True
+        if box.get("id") == "comments":
+            break
+    return False
+
+
+def _is_page(element: Element) -> bool:
+    heading = next(element.iter("h1"), None)
+    return heading is not None and not signs.LABEL.search("".join(map(str, heading.itertext())))
+
+
+def _own_names(element: Element) -> list[str]:
+    return [name for name in names_of(element).split() if not signs.STATE_CLASS.match(name)]
+
+
+def _kinds(document: Document) -> list[list[Element]]:
+    """The elements that may each be a comment, by tag and name, the outermost kind first."""
+    kinds = defaultdict(list)
+    for element in document.once(named_elements):
+        if element.tag not in _BOXES:
+            continue
+        names = [name for name in element.get("class", "").split() if _names_an_item(name)]
+        if numbered := signs.ITEM_ID.fullmatch(element.get("id", "")[:80]):
+            names.append(f"#{numbered['stem']}")
+        if element.get("itemtype", "").endswith("Comment"):
+            names.append("itemtype")
+        for name in dict.fromkeys(names):
+            kinds[element.tag, name].append(element)
+    distinct = {tuple(elements): elements for elements in kinds.values()}
+    return list(distinct.values())[:_MOST_KINDS]
+
+
+def _names_an_item(name: str) -> bool:
+    return bool(signs.ITEM_CLASS.fullmatch(name[:80])) and not signs.STATE_CLASS.match(name)
+
+
+def _merit(kind: list[Element], document: Document) -> tuple[int, int]:
+    """How fully the first few read as comments, and then how many there are."""
+    sample = [_item(element) for element in kind[:_SAMPLE] if not _is_page(element)]
+    fullest = max(map(_fullness, dissect(sample, document, set(kind))), default=0)
+    return fullest, len(kind)
+
+
+def _fullness(anatomy: Anatomy) -> int:
+    if not anatomy.text_lines:
+        return 0
+    is_named = bool(anatomy.names and (anatomy.stamp or anatomy.names[0].is_sure))
+    is_numbered = bool(signs.ITEM_ID.fullmatch(anatomy.item[0].get("id", "")[:80]))
+    return 2 * is_named + bool(anatomy.stamp and (is_named or is_numbered))
+
+
+def _read(elements: list[Element], document: Document) -> list[Anatomy]:
+    items = [_item(element) for element in elements if not _is_pingback(element)]
+    return [
+        anatomy
+        for anatomy in dissect(items, document, set(elements))
+        if anatomy.stamp or anatomy.names or anatomy.roles.texts
+    ]
+
+
+def _is_pingback(element: Element) -> bool:
+    holders = (element, *islice(element.iterancestors(), 2))
+    return any(signs.PINGBACK.search(names_of(holder)) for holder in holders)
+
+
+def _item(element: Element) -> Item:
+    """A term goes with its definitions."""
+    if element.tag != "dt":
+        return [element]
+    return [element, *takewhile(lambda sibling: sibling.tag == "dd", element.itersiblings())]

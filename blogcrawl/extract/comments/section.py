@@ -1,0 +1,117 @@
+"""The comment section of one page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from blogcrawl.extract.comments import signs
+from blogcrawl.extract.comments.anatomy import Anatomy
+from blogcrawl.extract.comments.evidence import are_of_other_posts, labels_on
+from blogcrawl.extract.comments.markup import marked_comments, named_areas
+from blogcrawl.extract.comments.nesting import nested_comments
+from blogcrawl.extract.comments.paging import comment_pages
+from blogcrawl.extract.comments.signature import signed_comments
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.generator.selectors import names_on
+from blogcrawl.extract.reply import is_pingback
+from blogcrawl.extract.text import length_up_to, names_of
+from blogcrawl.model import Comment
+
+# A theme that names these would have named its comments too.
+_TELLING_NAMES = frozenset(
+    ("post", "entry", "hentry", "article", "content", "entry-content", "post-content", "container")
+)
+_LONGEST_NOTICE = 300  # "Comments are closed", and the like
+_SHORTEST_LIST = 30
+_SAMPLE = 4
+
+
+@dataclass(slots=True)
+class CommentSection:
+    comments: list[Comment] = field(default_factory=list)
+    elements: list[Element] = field(default_factory=list)  # what the body must leave out
+    more_pages: list[str] = field(default_factory=list)
+    is_open: bool = False  # the page has a comment area of its own, even an empty one
+
+
+def find_comments(document: Document, body: Sequence[Element] = ()) -> CommentSection:
+    """`body` is the post's elements, where they are known: nothing above its end is a comment."""
+    return _section(document, body) if body else document.once(_section)
+
+
+def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection:
+    areas = named_areas(document)
+    found = marked_comments(document)
+    if are_of_other_posts(found[:_SAMPLE], document):
+        found = []
+    if not found and _may_hide_comments(document, areas):
+        found = signed_comments(document, body)
+    boxes = [part for anatomy in found for part in anatomy.item]
+    forms = _reply_forms(document)
+    holders = {holder for element in (*boxes[:1], *forms) for holder in element.iterancestors()}
+    areas = [area for area in areas if area in holders or _is_notice(area)]
+    labels = _labels_over([*boxes[:1], *forms], document)
+    more_pages = comment_pages(document)
+    has_area = any("disqus" not in names_of(inner) for inner in areas if not _is_embed(inner))
+    return CommentSection(
+        nested_comments([anatomy for anatomy in found if _is_worth_keeping(anatomy)]),
+        list(dict.fromkeys((*areas, *labels, *boxes, *forms))),
+        more_pages,
+        is_open=bool(found or forms or more_pages or has_area),
+    )
+
+
+def _may_hide_comments(document: Document, areas: list[Element]) -> bool:
+    """Looking for signatures costs more than parsing, so the markup has to leave room for them."""
+    if areas:
+        return any(_unformed_length(area) > _SHORTEST_LIST for area in areas)
+    return document.once(names_on).isdisjoint(_TELLING_NAMES) or bool(document.once(labels_on))
+
+
+def _unformed_length(area: Element) -> int:
+    """How much text the area has outside its forms and headings."""
+    limit = 20 * _LONGEST_NOTICE
+    if (length := length_up_to(area, limit)) > limit:
+        return length
+    apart = area.iter("form", "h2", "h3", "noscript")
+    return length - sum(length_up_to(element, limit) for element in apart)
+
+
+def _is_notice(area: Element) -> bool:
+    """A post about comments may have a section, or a heading, that is named after them."""
+    if area.tag in ("h2", "h3", "h4"):
+        return area.get("id") != "comments" or bool(area.get("class"))
+    return _unformed_length(area) <= _LONGEST_NOTICE or "trackback" in names_of(area)
+
+
+def _is_embed(area: Element) -> bool:
+    """Another service's script fills it."""
+    return length_up_to(area, 0) == 0 or area.find(".//*[@id='disqus_thread']") is not None
+
+
+def _reply_forms(document: Document) -> list[Element]:
+    """The forms with a text area, but for one that a whole page is wrapped in."""
+    fields = document.root.iter("textarea")
+    forms = dict.fromkeys(form for found in fields for form in found.iterancestors("form"))
+    limit = 5 * _LONGEST_NOTICE
+    return [form for form in forms if length_up_to(form, limit) <= limit]
+
+
+def _labels_over(elements: list[Element], document: Document) -> list[Element]:
+    """The headings just above the list and the form."""
+    if not elements:
+        return []
+    above = set()
+    for element in elements:
+        for holder in (element, *element.iterancestors()):
+            if siblings := list(islice(holder.itersiblings(preceding=True), 2)):
+                above.update(heading for sibling in siblings for heading in (sibling, *sibling[:1]))
+    return [label for label in document.once(labels_on) if label in above]
+
+
+def _is_worth_keeping(anatomy: Anatomy) -> bool:
+    text = anatomy.comment.text
+    return bool(text) and not is_pingback(text) and not signs.REMOVED.fullmatch(text)

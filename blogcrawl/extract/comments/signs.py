@@ -1,0 +1,92 @@
+"""The words, class names and addresses by which comments and their parts are known."""
+
+from __future__ import annotations
+
+import re
+
+
+def _pattern(template: str, *lists: str) -> re.Pattern[str]:
+    """Each `{}` stands for any entry of its list. In an entry, `~` is a space."""
+    for entries in lists:
+        template = template.replace("{}", f"(?:{'|'.join(entries.split())})", 1)
+    return re.compile(template.replace("~", r"\s+"), re.I)
+
+
+_COMMENTS = r"""
+    [ck]omm?[ea]n?t[aáie]\w* comments? coment[aá]ri\w+ responses? repl(?:y|ies) thoughts?~on
+    discussion reactions? reacties? réactions? réponses? respuestas? respostas? rispost[ae]
+    antwort(?:en)? gedanken?~zu yorum\w* hozzászólás\w* bình~luận phản~hồi комментари\w+ коментар\w*
+    реакци\w+ отзыв\w* ответ\w* σχόλι\w απαντήσεις تعليق\w* التعليقات دیدگاه\w* תגובות
+"""
+_UNSPACED_COMMENTS = "コメント 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
+_SAYS = r"""
+    says said wrote writes replied replies responds commented added sagte? schrieb schreibt meinte?
+    hat~gesagt a~dit dit a~écrit dice dijo escribió disse diz ha~detto scrive zegt schreef zei
+    skriver säger siger sier pisze napisał\w? говорит пишет сказал\w? написал\w? λέει είπε έγραψε
+    viết nói より 说道 说 說
+"""
+_LEADS = r"""
+    posted submitted written left comment commented reply by from on at kommentar geschrieben von am
+    commentaire posté publié écrit par le comentario publicado enviado escrito por el em commento
+    door op av от автор από bởi vào
+"""
+_LINKS = r"""
+    on at in am um vom le à el a~las en em às il alle op om den в στις lúc vào ago about
+    (?:mon|tues|wednes|thurs|fri|satur|sun)day
+"""
+_CONTROLS = r"""
+    (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond quote edit delete report(?:~abuse)? flag
+    like share (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
+    beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 (?:by~)?(?:post~)?author
+    your~comment~is~awaiting~moderation
+"""
+
+# Text.
+LABEL = _pattern(r"\b{}\b|{}", _COMMENTS, _UNSPACED_COMMENTS)
+NOT_THIS_POST = _pattern(
+    r"\b{}|最近|最新",
+    r"""recent latest last top popular most related letzte neueste derniers récents recientes
+    últimos recentes ultimi laatste последние свежие недавние πρόσφατα gần~đây mới~nhất""",
+)
+SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
+BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
+AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
+CONTROL = _pattern(r"[\W\d]*(?:{}[\W\d]*)*", _CONTROLS)
+CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
+REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
+
+# Classes and ids. The stems are what a page is searched for first.
+NAME_STEMS = ("omment", "oment", "cmt", "respon", "disqus", "rackback")
+_NOUN = "[ck]omm?ent(?:ar|ario|aire|o)? cmt"
+ITEM_CLASS = _pattern(
+    r"(?:[a-z\d]+[-_]+){0,2}{}(?:[-_]*{})?",
+    _NOUN,
+    "item entry single wrap wrapper container block box row body post",
+)
+ITEM_ID = _pattern(r"(?P<stem>[a-z_-]*{}[a-z_-]*?)[-_]?\d[\da-f_-]*", _NOUN)
+AREA = _pattern(
+    r"(?:[a-z]+[-_]+)?(?:{}(?:e?s|e)(?:[-_]*{})?|{}[-_]*(?:area|list|section|form|respond))"
+    r"|respond|responses|disqus_thread|trackbacks",
+    _NOUN,
+    "area list section wrap wrapper container block box title header heading closed",
+    _NOUN,
+)
+STATE_CLASS = _pattern(r"{}[-_]", "has no with without category tag is show hljs")
+ASIDE = _pattern("{}", r"recent latest popular related sidebar(?![-_]) widget[-_]\w*comment")
+PINGBACK = _pattern(r"\b{}\b", "pingback trackback pingbacks trackbacks pinglist")
+AUTHOR_CLASS = _pattern(
+    r"(?:^|\s)(?:fn|[\w-]*?{})(?:\s|$)",
+    "author autor auteur user(?:name)? name poster commenter commentator nick",
+)
+DATE_CLASS = _pattern(r"(?<!up){}", "date time published")
+TEXT_CLASS = _pattern(r"(?:^|\s)[\w-]*?{}(?:\s|$)", "content text body message txt")
+CONTROL_CLASS = _pattern(
+    r"(?:^|[\s_-]){}(?:[\s_-]|$)",
+    """reply edit actions? controls? tools votes? voting ratings? likes? share report says avatar
+    screen-reader sr-only invisible moderation badge karma""",
+)
+DEPTH_CLASS = re.compile(r"(?:depth|level)[-_]?(\d{1,3})\b")
+
+# Addresses.
+COMMENT_ANCHOR = re.compile(r"#(?:[\w-]*comment[\w-]*?|c|cmt)[-_]?\d", re.I)
+CONTROL_ADDRESS = re.compile(r"^$|^javascript:|^#|replytocom=|#respond$|wp-login", re.I)
