@@ -67,7 +67,9 @@ def _demote_theme_words(found: list[Anatomy]) -> None:
 
 def _text_lines(anatomy: Anatomy) -> list[Line]:
     lines, roles = anatomy.lines, anatomy.roles
-    marks = [name.line for name in anatomy.names[:1]] + ([anatomy.stamp.line] if anatomy.stamp else [])
+    marks = [name.line for name in anatomy.names[:1]] + (
+        [anatomy.stamp.line] if anatomy.stamp else []
+    )
     byline = {number for number in marks if len(lines[number].text) <= _LONGEST_BYLINE}
     if named := roles.text_within(lines, byline):
         return _without_controls(named, keep_one=True)

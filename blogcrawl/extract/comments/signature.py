@@ -92,7 +92,9 @@ def _words_in(sample: list[Anatomy]) -> int:
 def _splits(boxes: list[Element]) -> Iterator[list[Item]]:
     """The ways to deal out the siblings: the date's box opens a comment, is second, or closes it."""
     if boxes[0].tag in ("dt", "dd"):
-        terms = [b if b.tag == "dt" else next(b.itersiblings("dt", preceding=True), b) for b in boxes]
+        terms = [
+            b if b.tag == "dt" else next(b.itersiblings("dt", preceding=True), b) for b in boxes
+        ]
         yield _runs(terms)
         return
     yield _runs(boxes)

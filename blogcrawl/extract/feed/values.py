@@ -16,7 +16,9 @@ from blogcrawl.extract.document import fragment
 from blogcrawl.extract.text import squash, text_of
 
 # What Go, Unix and MySQL write for a post that has no date.
-_NO_DATE = re.compile(r"(?<![-+\d])000[01]\b|1970-01-01|\b0?1 Jan 1970|1969-12-31|31 Dec 1969|-0001 ")
+_NO_DATE = re.compile(
+    r"(?<![-+\d])000[01]\b|1970-01-01|\b0?1 Jan 1970|1969-12-31|31 Dec 1969|-0001 "
+)
 _MAIL_DATE = re.compile(
     r"(?:\w+,\s*)?\d\d? [A-Za-z]{3} \d+ \d\d?:\d\d(?::\d\d)?(?: [-+]\d{4}| [A-Z]{1,3})?"
 )
