@@ -29,6 +29,7 @@ UNREAD = frozenset(
 # Thai, Lao, Myanmar, Khmer, kana and Han have no spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 
 
@@ -62,6 +63,11 @@ def text_of(element: Element) -> str:
 def words(text: str | None) -> list[str]:
     """The words in lower case, so that two texts compare without their punctuation."""
     return _WORD.findall(text.casefold()) if text else []
+
+
+def letters(text: str) -> str:
+    """The letters and digits alone, in lower case: a key that ignores spacing and punctuation."""
+    return _NOT_LETTERS.sub("", "".join(text.casefold().split()))
 
 
 def length_up_to(element: Element, limit: int) -> int:

@@ -1,0 +1,92 @@
+"""What a page's metadata says about the page and its site."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from typing import Any
+from urllib.parse import urlsplit
+
+from blogcrawl import urls
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.text import squash, text_of, words
+
+TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›<>/~:]|::|--|//|\|\|)\s+|\s*[|｜]\s*")
+_ARTICLE_TYPE = re.compile(r"Article|Posting|Review|Report|Recipe")
+
+
+def described(document: Document, key: str) -> Iterator[Any]:
+    """The values that JSON-LD gives the post for `key`: the article's first, then the page's."""
+    return (item[key] for item in document.once(_subjects) if item.get(key))
+
+
+def _subjects(document: Document) -> list[dict[str, Any]]:
+    items = document.json_ld
+    items = items + [inner for item in items if isinstance(inner := item.get("mainEntity"), dict)]
+    articles = [item for item in items if _ARTICLE_TYPE.search(str(item.get("@type")))]
+    return articles + [item for item in items if "Page" in str(item.get("@type"))]
+
+
+def names_in(document: Document, value: Any) -> list[str]:
+    """The names in a JSON-LD value: a text, an object, a reference to one, or a list of them."""
+    names = []
+    for item in value[:50] if isinstance(value, list) else [value]:
+        if isinstance(item, dict):
+            item = item.get("name") or document.once(_names_by_id).get(str(item.get("@id")))
+        if isinstance(item, str):
+            names.append(squash(unescape(item)))
+    return names
+
+
+def _names_by_id(document: Document) -> dict[str, Any]:
+    return {str(i["@id"]): i["name"] for i in document.json_ld if "@id" in i and "name" in i}
+
+
+def window_title(document: Document) -> str:
+    title = next(document.root.iter("title"), None)
+    return "" if title is None else text_of(title)
+
+
+def site_name(document: Document) -> str | None:
+    """The blog's name."""
+    return declared_site_name(document) or _name_in_window_title(document)
+
+
+def declared_site_name(document: Document) -> str | None:
+    if name := document.meta.get("og:site_name"):
+        return squash(unescape(name))
+    sites = [item for item in document.json_ld if item.get("@type") in ("WebSite", "Blog")]
+    return next(iter(names_in(document, sites)), None)
+
+
+def _name_in_window_title(document: Document) -> str | None:
+    """The part of the window's title that also labels a link home, or else its usual place."""
+    title = window_title(document)
+    parts = [part for part in TITLE_SEPARATOR.split(title) if part]
+    for link in document.root.iter("a"):
+        if is_home(document, link.get("href")) and (label := text_of(link)) and label in title:
+            return label
+    if is_home(document, document.url):
+        return parts[0] if parts else None
+    return parts[-1] if len(parts) > 1 and len(words(parts[-1])) <= 8 else None
+
+
+def is_home(document: Document, href: str | None) -> bool:
+    """Whether `href` is the root of the page's host, or of its blog folder."""
+    if not href or href.startswith("#") or href.count("/") > 5:
+        return False
+    key = urls.page_key(document.absolute(href) or "")
+    return key.removesuffix("/blog") == urls.host_of(document.url)
+
+
+def canonical_url(document: Document) -> str | None:
+    """The declared permalink. Many themes wrongly declare the home page, or another host."""
+    links = (link for link in document.root.iter("link") if link.get("rel") == "canonical")
+    for href in (*(link.get("href") for link in links), document.meta.get("og:url")):
+        url = urls.clean(document.absolute(href) or "") if href else None
+        if url is None or is_home(document, url):
+            continue
+        if not urlsplit(document.url).hostname or urls.host_of(url) == urls.host_of(document.url):
+            return url
+    return None

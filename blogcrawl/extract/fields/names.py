@@ -1,0 +1,61 @@
+"""People's names out of a byline."""
+
+from __future__ import annotations
+
+import re
+
+from blogcrawl.extract.text import squash
+from blogcrawl.extract.vocabulary import pattern
+
+BY = pattern("names.by", r"(?:^|(?<=\W)){}(?:\s*[:：]\s*|\s+)")
+_LONGEST_BYLINE = 300
+_LONGEST_NAME = 50
+_MOST_WORDS = 6
+_ADDRESS = re.compile(
+    r"https?://\S+|\bwww\.\S+|<?[\w.+-]+(?:@|\s*[\[({]at[\])}]\s*)[\w-]+(?:(?:\.|\s*[\[({]dot[\])}]\s*)\w+)+>?"
+    r"|\b[\w.+-]+ at [\w-]+(?: dot \w+)+|\[email\sprotected\]",
+    re.I,
+)
+_HANDLE = re.compile(r"(?<=\s)@\w+")
+_BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
+_END = pattern("names.ends", r"\s[-–—/~]\s|[|•·»›©⋅]|(?:^|[\s,]){}(?!\w)|[\s,]\d")
+_AND = pattern("names.and", r"\s*[,;、，&]\s*(?:{}\s+)?|\s+{}\s+")
+_ROLE = pattern("names.roles", r"\b{}(?!\w)")
+_NO_NAME = pattern("names.no_names", r"{}\W*")
+_EDGES = " \t,;:：-–—|/\"“”<>*"
+
+
+def author_names(text: str) -> list[str]:
+    """The names alone: no "by", role, date, address or contact link."""
+    text = squash(text[:_LONGEST_BYLINE])
+    text = _HANDLE.sub("", _ADDRESS.sub("", text)).strip(_EDGES)
+    if text.startswith("(") and text.endswith(")"):  # RSS writes "address (name)"
+        text = text[1:-1]
+    if (by := BY.search(text)) and (by.start() == 0 or by[0].islower() and by[0] != "von "):
+        text = text[by.end() :]
+    text = _BRACKETS.sub("", text)
+    if end := _END.search(text):
+        text = text[: end.start()]
+    names: list[str] = []
+    for part in _AND.split(text):
+        name = squash(part).strip(_EDGES)
+        if names and _ROLE.search(name):
+            continue
+        if name.endswith(".") and len(name.split()[-1]) > 3:
+            name = name[:-1]
+        if _may_be_name(name) and name not in names:
+            names.append(name)
+    return names
+
+
+def _may_be_name(text: str) -> bool:
+    fits = len(text) <= _LONGEST_NAME and len(text.split()) <= _MOST_WORDS
+    return fits and any(map(str.isalpha, text)) and not _NO_NAME.fullmatch(text)
+
+
+def looks_like_name(text: str) -> bool:
+    """Whether a text that nothing marks as a name has the shape of one."""
+    parts = text.split()
+    capitals = sum(part[0].isupper() for part in parts)
+    plain = all(part.replace(".", "").replace("-", "").replace("'", "").isalpha() for part in parts)
+    return 2 <= len(parts) <= 4 and plain and capitals >= max(2, len(parts) - 1)

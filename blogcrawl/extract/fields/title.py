@@ -1,0 +1,146 @@
+"""The title: the heading that the metadata agrees with, and that stands over the body."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from itertools import islice
+from typing import NamedTuple
+
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.fields.declared import (
+    TITLE_SEPARATOR,
+    declared_site_name,
+    described,
+    is_home,
+    window_title,
+)
+from blogcrawl.extract.fields.surroundings import Surroundings
+from blogcrawl.extract.outline import outline_of
+from blogcrawl.extract.text import HEADINGS, is_hidden, names_of, squash, text_of, words
+
+_LONGEST = 300
+_MOST_HEADINGS = 150
+_RANK_SCORES = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
+_CONVINCING = 3.0
+_TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
+_SITE_NAME = re.compile(r"site[-_]?(?:title|name)|logo|brand")
+_ANCHOR_MARKS = " ¶#§🔗\u200b"
+
+
+class Candidate(NamedTuple):
+    score: float
+    block: int
+    text: str
+
+
+def headline_candidates(document: Document) -> list[Candidate]:
+    """The lines that may be the title, best first, judged without knowing the body."""
+    return document.once(_candidates)
+
+
+def find_title(document: Document, around: Surroundings) -> tuple[str | None, Element | None]:
+    """The title, and the element that shows it."""
+    placed = [
+        candidate._replace(score=candidate.score + _place_score(candidate.block, around))
+        for candidate in headline_candidates(document)
+    ]
+    best = max(placed, key=lambda candidate: candidate.score, default=None)
+    if best and best.score >= _CONVINCING:
+        return _trimmed(document, best.text, around.outline.blocks[best.block])
+    return declared_title(document), None
+
+
+def _place_score(block: int, around: Surroundings) -> float:
+    if block > around.end:
+        return -6
+    if block > around.prose_start:
+        return -2.5
+    lines_between = max(around.rank(around.start) - around.rank(block), 0)
+    return 3 * 0.88**lines_between
+
+
+def _candidates(document: Document) -> list[Candidate]:
+    outline = outline_of(document)
+    declared = _declared_titles(document)
+    wordings = [words(title) for title in declared]
+    parts = {" ".join(words(part)) for title in declared for part in _parts(title)}
+    site = words(declared_site_name(document))
+    headings = islice(document.root.iter(*HEADINGS[:4]), _MOST_HEADINGS)
+    texts = {n: "" for h in headings if outline.blocks[n := outline.number_of(h)] is h}
+    everywhere = "\n".join(declared)
+    echoes = (n for n, line in outline.lines.items() if len(line) > 3 and line in everywhere)
+    found = []
+    for number in sorted({*texts, *islice(echoes, _MOST_HEADINGS)}):
+        block = outline.blocks[number]
+        is_plain = outline.ends[number] == number + 1 or number not in texts
+        text = outline.lines.get(number, "") if is_plain else text_of(block)
+        if len(text) > _LONGEST or not (wording := words(text)):
+            continue
+        agreement = max((_agreement(wording, other) for other in wordings), default=0)
+        if " ".join(wording) in parts:
+            agreement = max(agreement, 0.75 + agreement / 4)
+        score = 5 * agreement + _RANK_SCORES.get(str(block.tag), 0) - 5 * (wording == site)
+        if score > 0:
+            found.append(Candidate(score + _markup_score(document, block, score), number, text))
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _agreement(wording: list[str], declared: list[str]) -> float:
+    first, second = set(wording), set(declared)
+    return (2 * len(first & second) / (len(first) + len(second))) ** 2
+
+
+def _markup_score(document: Document, block: Element, score_so_far: float) -> float:
+    names = f"{names_of(block)} {block.get('itemprop', '')}"
+    score = 1.5 * bool(_TITLE_NAME.search(names)) - 3 * bool(_SITE_NAME.search(names))
+    score -= is_hidden(block) + (block.tag == "li")
+    link = next(block.iter("a"), None)
+    if link is None and (parent := block.getparent()) is not None and parent.tag == "a":
+        link = parent
+    if link is not None and score_so_far > 2 and is_home(document, link.get("href")):
+        score -= 5
+    return score
+
+
+def _trimmed(document: Document, text: str, block: Element) -> tuple[str, Element]:
+    """A heading may also hold a label, a date or a link to itself."""
+    parts = {" ".join(words(p)) for title in _declared_titles(document) for p in _parts(title)}
+    if " ".join(words(text)) not in parts:
+        inner = [(text_of(child), child) for child in islice(block.iterdescendants(), 20)]
+        for shown, element in [*inner, *((squash(t), block) for t in islice(block.itertext(), 20))]:
+            if len(shown) > len(text) / 4 and " ".join(words(shown)) in parts:
+                return shown, element
+    return text.rstrip(_ANCHOR_MARKS) if len(block) else text, block
+
+
+def _declared_titles(document: Document) -> list[str]:
+    return document.once(_read_declared_titles)
+
+
+def _read_declared_titles(document: Document) -> list[str]:
+    meta = document.meta
+    titles = [meta.get("og:title"), *islice(described(document, "headline"), 2)]
+    titles += [meta.get("twitter:title"), window_title(document)]
+    texts = (squash(unescape(title[: 2 * _LONGEST])) for title in titles if isinstance(title, str))
+    return list(dict.fromkeys(text for text in texts if text))
+
+
+def _parts(title: str) -> Iterator[str]:
+    """The title, and what is left of it without a site's name at either end."""
+    yield title
+    for separator in TITLE_SEPARATOR.finditer(title):
+        yield from (title[: separator.start()], title[separator.end() :])
+    if ": " in title:
+        yield title.partition(": ")[2]
+
+
+def declared_title(document: Document) -> str | None:
+    site = words(declared_site_name(document))
+    for title in _declared_titles(document):
+        parts = [part for part in TITLE_SEPARATOR.split(title) if words(part) not in (site, [])]
+        if parts:
+            return max(parts, key=len)
+    return None

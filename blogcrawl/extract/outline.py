@@ -1,0 +1,107 @@
+"""A page as flat lists: its blocks in document order, and the line of text that each owns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lxml import etree
+
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.text import BLOCKS, UNREAD
+
+_SKIPPED, _BLOCK, _LINK, _BREAK = range(1, 5)
+_KINDS: dict[object, int] = {
+    **dict.fromkeys(UNREAD, _SKIPPED),
+    **dict.fromkeys(BLOCKS, _BLOCK),
+    "a": _LINK,
+    "br": _BREAK,
+}
+
+
+@dataclass
+class Outline:
+    """Blocks are known by their number. Those inside block `n` are `range(n, ends[n])`."""
+
+    blocks: list[Element] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)  # the root is its own parent
+    ends: list[int] = field(default_factory=list)
+    # The leaves: for each block with text outside its inner blocks, that text. In order.
+    lines: dict[int, str] = field(default_factory=dict)
+    linked: dict[int, int] = field(default_factory=dict)  # characters of a line that are in links
+
+    @cached_property
+    def _numbers(self) -> dict[Element, int]:
+        return dict(zip(self.blocks, range(len(self.blocks)), strict=True))
+
+    def number_of(self, element: Element) -> int:
+        """The number of the nearest block that is or holds `element`."""
+        if element in self._numbers:
+            return self._numbers[element]
+        return next((self._numbers[up] for up in element.iterancestors() if up in self._numbers), 0)
+
+    def holds(self, outer: int, inner: int) -> bool:
+        return outer <= inner < self.ends[outer]
+
+    def common_block(self, first: int, second: int) -> int:
+        while not self.holds(first, second):
+            first = self.parents[first]
+        return first
+
+
+def outline_of(document: Document) -> Outline:
+    return document.once(_outline)
+
+
+def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, so it makes no calls
+    outline = Outline()
+    blocks, parents, ends, linked = outline.blocks, outline.parents, outline.ends, outline.linked
+    pieces: dict[int, list[str]] = {}
+    current = open_links = 0
+    walk = etree.iterwalk(document.root, events=("start", "end"))
+    for event, element in walk:
+        kind = _KINDS.get(element.tag)
+        if event == "end":
+            if kind == _BLOCK:
+                ends[current] = len(blocks)
+                current = parents[current]
+            elif kind == _LINK and element.get("href") is not None:
+                open_links -= 1
+            text = element.tail
+            if (kind == _BLOCK or kind == _BREAK) and current in pieces:
+                pieces[current].append(" ")
+        elif kind == _SKIPPED:
+            walk.skip_subtree()
+            continue
+        else:
+            if kind == _BLOCK:
+                parents.append(current)
+                current = len(blocks)
+                blocks.append(element)
+                ends.append(0)
+                if len(element) and _is_menu(element):
+                    walk.skip_subtree()
+            elif kind == _LINK and element.get("href") is not None:
+                open_links += 1
+            text = element.text
+        if not text:
+            continue
+        if current in pieces:
+            pieces[current].append(text)
+        elif text.isspace():
+            continue
+        else:
+            pieces[current] = [text]
+        if open_links:
+            linked[current] = linked.get(current, 0) + len(text.strip())
+    outline.lines = {n: " ".join("".join(pieces[n]).split()) for n in sorted(pieces)}
+    return outline
+
+
+def _is_menu(element: Element) -> bool:
+    """Menus are half of many pages. An unclosed one may hold the post, and then has a heading."""
+    tag = element.tag
+    if tag != "nav" and (tag != "ul" or "menu" not in element.get("class", "")):
+        return False
+    return next(element.iter("h1", "article", "main", "time"), None) is None

@@ -1,0 +1,96 @@
+"""Reads labelled pages, and turns their labels into one for each line."""
+
+from __future__ import annotations
+
+import json
+import lzma
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.structure.features import Page
+from blogcrawl.extract.structure.tree import Array
+from blogcrawl.extract.text import words
+from blogcrawl.model import Resource
+
+Labelled = dict[str, Any]
+UNKNOWN = -1
+_SHINGLE = 4
+_SEMANTIC_TAGS = ("article", "aside", "footer", "header", "main", "nav", "section")
+
+
+def read_pages(folder: Path) -> Iterator[tuple[str, Labelled]]:
+    """Each page that says what its body is, with the name of its set."""
+    for file in sorted(folder.glob("*.jsonl*")):
+        with lzma.open(file) if file.suffix == ".xz" else file.open("rb") as lines:
+            for page in map(json.loads, lines):
+                if page.get("text") or page.get("with"):
+                    yield file.name.partition(".")[0], page
+
+
+def parse(page: Labelled, *, stripped: bool = False) -> Document:
+    """A `stripped` page has no metadata, names or semantic tags, as on a hand-made blog."""
+    headers = {"content-type": "text/html; charset=utf-8"}
+    document = Document(Resource(page["url"], page["html"].encode(errors="replace"), headers))
+    if stripped:
+        document.json_ld = []
+        for element in document.root.iter():
+            if element.tag in _SEMANTIC_TAGS:
+                element.tag = "div"
+            if names := element.get("class"):
+                element.set("class", names.encode().hex().replace("20", " "))
+            for name in {"id", "itemprop", "role", "content"}.intersection(element.keys()):
+                del element.attrib[name]
+    return document
+
+
+def shingles(text: str) -> Counter[tuple[str, ...]]:
+    found = words(text)
+    return Counter(tuple(found[n : n + _SHINGLE]) for n in range(max(len(found) - _SHINGLE + 1, 1)))
+
+
+def line_labels(page: Page, labelled: Labelled) -> Array:
+    """1 for a line of the body, 0 for another, and UNKNOWN where the page's labels do not say."""
+    lines = [" ".join(words(line)) for line in page.outline.lines.values()]
+    if labelled.get("text"):
+        return _from_text(lines, labelled["text"])
+    return _from_snippets(page, lines, labelled)
+
+
+def _from_text(lines: list[str], text: str) -> Array:
+    wanted, whole = shingles(text), f" {' '.join(words(text))} "
+    own_lines = {" ".join(words(line)) for line in text.splitlines()}
+    is_long = np.array([line.count(" ") >= 7 for line in lines])
+    shares = [(found := shingles(line), (found & wanted).total() / found.total())[1] for line in lines]
+    sure = is_long & (np.array(shares) > 0.5)
+    short = ~is_long & np.array([bool(line) and f" {line} " in whole for line in lines])
+    if not sure.any():
+        return np.where(short & [line in own_lines for line in lines], 1, 0)
+    # A few words may be in the body by chance, so a short line counts only beside the rest.
+    first, last = np.flatnonzero(sure)[[0, -1]]
+    while first > 0 and short[first - 1]:
+        first -= 1
+    while last + 1 < len(lines) and short[last + 1]:
+        last += 1
+    amid = (first <= np.arange(len(lines))) & (np.arange(len(lines)) <= last)
+    return np.where(sure | (short & amid), 1, 0)
+
+
+def _from_snippets(page: Page, lines: list[str], labelled: Labelled) -> Array:
+    def holding(key: str) -> Array:
+        snippets = [" ".join(words(snippet)) for snippet in labelled.get(key) or []]
+        return np.array([[s in line for line in lines] for s in snippets if s] or [[False] * len(lines)])
+
+    labels = np.where(holding("without").any(axis=0), 0, UNKNOWN)
+    wanted = holding("with")
+    places = np.flatnonzero(wanted[wanted.sum(axis=1) == 1].any(axis=0))
+    if len(places):
+        between = np.arange(places[0], places[-1] + 1)
+        alike = np.isin(page.groups[between], page.groups[places]) & page.leaves.is_text[between]
+        labels[between[alike & (labels[between] == UNKNOWN)]] = 1
+        labels[places] = 1
+    return labels
