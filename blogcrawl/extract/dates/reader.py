@@ -103,7 +103,7 @@ class DateReader:
         day = _day(year, month, seen.day)
         if seen.either_order:
             day = self._choose(day, _day(year, seen.day, month), seen, now)
-        return day and (datetime.combine(day, seen.time) if seen.time else day).isoformat()
+        return (datetime.combine(day, seen.time) if seen.time else day).isoformat() if day else None
 
     def _choose(
         self, day_first: date | None, month_first: date | None, seen: Sighting, now: datetime

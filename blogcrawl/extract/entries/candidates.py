@@ -1,0 +1,80 @@
+"""Reads records as posts, and chooses among the ways to cut a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from blogcrawl import urls
+from blogcrawl.extract.dates import date_in_address
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.entries.bodies import Content, read_contents
+from blogcrawl.extract.entries.heads import Head, read_heads
+from blogcrawl.extract.entries.layout import Layout
+from blogcrawl.extract.entries.records import Record
+from blogcrawl.extract.entries.verdict import objection
+from blogcrawl.extract.text import text_of
+
+
+@dataclass(slots=True)
+class Candidate:
+    """One way to read a page as a listing."""
+
+    records: list[Record]
+    entries: list[Draft]
+    objection: str | None
+
+
+def judge(records: list[Record], document: Document, method: str) -> Candidate:
+    heads = read_heads(records, document)
+    contents = read_contents(records, heads, document.once(Layout))
+    entries = [
+        _draft(*parts, document, method) for parts in zip(records, heads, contents, strict=True)
+    ]
+    reason = objection(entries, [record.nodes for record in records], document)
+    return Candidate(records, _distinct(entries), reason)
+
+
+def best_entries(candidates: Iterable[Candidate]) -> list[Draft]:
+    """The entries of the first candidate that nothing speaks against."""
+    return next((found.entries for found in candidates if found.objection is None), [])
+
+
+def _draft(record: Record, head: Head, content: Content, document: Document, method: str) -> Draft:
+    draft = Draft(method, truncated=content.truncated)
+    if head.permalink:
+        is_here = urls.page_key(head.permalink.page) == urls.page_key(document.url)
+        draft.url = head.permalink.url if is_here else head.permalink.page
+    if head.title is not None:
+        draft.title = text_of(head.title)
+        if (
+            record.date
+            and record.date.text
+            and document.once(Layout).holds(head.title, record.date.element)
+        ):
+            draft.title = _without_date(draft.title, record.date.text)
+    draft.published = record.date.iso if record.date else date_in_address(draft.url or "")
+    if content.length:
+        loose = len(record.nodes) > 1
+        draft.body, draft.loose_text = (record.nodes if loose else content.parts), loose
+        draft.excluded = set(content.trimmings)
+    return draft
+
+
+def _without_date(title: str, date: str) -> str:
+    """A date that is set off at either end is not part of the title."""
+    for rest in (title.removeprefix(date), title.removesuffix(date)):
+        if rest != title and (bare := rest.strip(" -–—:|·»,")):
+            return bare
+    return title
+
+
+def _distinct(entries: list[Draft]) -> list[Draft]:
+    """Themes repeat an entry, for narrow screens or as a featured one."""
+    seen: dict[object, Draft] = {}
+    for entry in entries:
+        key = (entry.url, entry.title) if entry.url else id(entry)
+        if entry.title or entry.body:
+            seen.setdefault(key, entry)
+    return list(seen.values())

@@ -1,0 +1,189 @@
+"""The title and the permalink of each record."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from blogcrawl import urls
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.entries import words as known
+from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
+from blogcrawl.extract.entries.records import Record
+from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of
+
+LONGEST_TITLE = 300
+_PROSE_ABOVE_A_TITLE = 100
+_LINKS_AT_EACH_END = 12  # a permalink stands in a record's header or footer
+_NUMBER = re.compile(r"\d+")
+_LETTER = re.compile(r"[^\W\d]")
+
+
+class Link(NamedTuple):
+    element: Element
+    url: str
+    page: str  # the address without its fragment
+    label: str
+
+
+@dataclass(slots=True)
+class Head:
+    links: list[Link]  # to the blog's own pages, outside sentences
+    title: Element | None = None
+    permalink: Link | None = None
+
+
+def read_heads(records: list[Record], document: Document) -> list[Head]:
+    heads = [Head(_own_links(record, document)) for record in records]
+    labels = Counter(label for head in heads for label in {_plain(a.label) for a in head.links})
+    pages = Counter(page for head in heads for page in {link.page for link in head.links})
+    # What most records say or link to belongs to the template.
+    most = max(2, len(records) * 0.6)
+    stock_labels = {label for label, count in labels.items() if count >= most}
+    here = document.url.partition("#")[0]
+    for record, head in zip(records, heads, strict=True):
+        links = [
+            link
+            for link in head.links
+            if (pages[link.page] < most or link.page == here)
+            and not known.TAXONOMY_ADDRESS.search(link.page)
+        ]
+        _find_title(record, head, links, stock_labels, document.once(Layout))
+        head.permalink = head.permalink or _labelled_permalink(record, links, stock_labels)
+    return heads
+
+
+def _plain(label: str) -> str:
+    """So that "3 comments" and "12 comments" are one label, and "Week 3" is not "Week 12"."""
+    return _NUMBER.sub("", label) if label[:1].isdigit() or label.endswith(")") else label
+
+
+def _own_links(record: Record, document: Document) -> list[Link]:
+    anchors = [a for node in record.nodes for a in node.iter("a")]
+    anchors += islice(record.nodes[0].iterancestors("a"), 1)
+    if len(anchors) > 2 * _LINKS_AT_EACH_END:
+        anchors = anchors[:_LINKS_AT_EACH_END] + anchors[-_LINKS_AT_EACH_END:]
+    links = []
+    for anchor in anchors:
+        url = document.absolute(anchor.get("href"))
+        if url and _is_own_page(url, document):
+            links.append(Link(anchor, url, url.partition("#")[0], text_of(anchor)))
+    return links
+
+
+def _is_own_page(url: str, document: Document) -> bool:
+    host = url.split("/", 3)[2].removeprefix("www.")
+    return host in document.once(_own_hosts) and not known.NOT_A_PAGE.search(url)
+
+
+def _own_hosts(document: Document) -> set[str]:
+    """The page's host, and the one that its headings link to: it may be a mirror or a saved copy."""
+    headings = islice(document.root.iter(*HEADINGS[:3]), 50)
+    targets = (document.absolute(a.get("href")) for h in headings for a in islice(h.iter("a"), 1))
+    hosts = Counter(url.split("/", 3)[2].removeprefix("www.") for url in targets if url)
+    usual = {host for host, count in hosts.items() if count > max(1, hosts.total() * 0.7)}
+    return {urls.host_of(document.base_url), urls.host_of(document.url), *usual}
+
+
+def _find_title(
+    record: Record, head: Head, links: list[Link], stock_labels: set[str], layout: Layout
+) -> None:
+    start = layout.position[record.nodes[0]]
+
+    def is_on_top(element: Element) -> bool:
+        return layout.prose_between(start, layout.position[element]) < _PROSE_ABOVE_A_TITLE
+
+    found = (heading for node in record.nodes for heading in node.iter(*HEADINGS))
+    headings = [h for h in islice(found, 4) if is_on_top(h) and _is_wording(h, record)]
+    for heading in sorted(headings, key=lambda heading: str(heading.tag)):
+        around = [a for a in links if layout.holds(a.element, heading)]
+        inside = [a for a in links if layout.holds(heading, a.element) and _LETTER.search(a.label)]
+        if link := max(around or inside, key=lambda link: len(link.label), default=None):
+            head.title, head.permalink = (heading if around else link.element), link
+            return
+    named = [
+        link
+        for link in links
+        if is_on_top(link.element)
+        and _plain(link.label) not in stock_labels
+        and not known.PERMALINK_LABEL.search(link.label[:12])
+        and not in_sentence(link.element)
+        and _is_wording(link.element, record)
+    ]
+    if headings and not (named and _is_label_of_group(headings[0], named[0], record, layout)):
+        head.title = min(headings[:2], key=lambda heading: str(heading.tag))
+    elif named:
+        head.permalink = max(named[:3], key=lambda link: len(link.label))
+        head.title = _title_within(head.permalink.element, record, layout)
+    else:
+        head.title = _emphasised_opening(record, layout)
+
+
+def _is_label_of_group(heading: Element, link: Link, record: Record, layout: Layout) -> bool:
+    """A heading such as a month's or a section's, above a line that is itself a titled link."""
+    return not layout.prose_between(*layout.span(record.nodes)) and len(link.label) > length_up_to(
+        heading, LONGEST_TITLE
+    )
+
+
+def _is_wording(element: Element, record: Record) -> bool:
+    """Whether it could be a title: some words, and not just the date."""
+    if is_hidden(element) or length_up_to(element, 3 * LONGEST_TITLE) > 3 * LONGEST_TITLE:
+        return False
+    text = text_of(element)
+    if record.date and record.date.text and record.date.text in text:
+        return (
+            (len(text.replace(record.date.text, "").split()) > 1
+            and text != record.date.line)
+            or (len(text) - len(record.date.text) > 14)
+        )
+    return any(map(str.isalnum, text))
+
+
+def _title_within(link: Element, record: Record, layout: Layout) -> Element:
+    """A link may wrap a whole card, with its date and excerpt."""
+    if record.date and record.date.element is not link and layout.holds(link, record.date.element):
+        for part in link.iterdescendants():
+            if (part.text or "").strip() and _is_wording(part, record):
+                return part
+    return link
+
+
+def _emphasised_opening(record: Record, layout: Layout) -> Element | None:
+    """Without headings, a title is the first text of a record, in bold or classed as one."""
+    for element in islice((inner for node in record.nodes for inner in node.iter()), 12):
+        if (element.text or "").strip() and _is_wording(element, record):
+            stressed = (
+                element.tag in ("b", "strong", "big", "dt") or "title" in shape_of(element)[1]
+            )
+            return element if stressed and not in_sentence(element) else None
+    return None
+
+
+def in_sentence(element: Element) -> bool:
+    previous, parent = element.getprevious(), element.getparent()
+    before = previous.tail if previous is not None else parent is not None and parent.text
+    after = (element.tail or "").strip()
+    return len((before or "").strip()) > SHORTEST_PROSE or (
+        len(after) > SHORTEST_PROSE and after[0] not in "-–—:|("
+    )
+
+
+def _labelled_permalink(record: Record, links: list[Link], stock_labels: set[str]) -> Link | None:
+    """The page that the record's date, its "#", its "read more" or its comment count leads to."""
+    votes: Counter[str] = Counter()
+    for link in links:
+        if known.PERMALINK_LABEL.search(link.label) or "bookmark" in link.element.get("rel", ""):
+            votes[link.page] += 4
+        elif record.date and record.date.text and record.date.text in link.label:
+            votes[link.page] += 3
+        elif _plain(link.label) in stock_labels or not link.label:
+            votes[link.page] += 1
+    if not votes:
+        return None
+    page = votes.most_common(1)[0][0]
+    return min((link for link in links if link.page == page), key=lambda link: len(link.url))

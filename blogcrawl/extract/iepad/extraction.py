@@ -1,0 +1,105 @@
+"""Uses patterns: to split a listing, and to find the run of paragraphs on a single page."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.entries import Candidate, best_entries, judge
+from blogcrawl.extract.entries.dating import date_records
+from blogcrawl.extract.entries.layout import Layout
+from blogcrawl.extract.entries.records import cuts, group_by_path
+from blogcrawl.extract.entries.strays import with_strays
+from blogcrawl.extract.iepad.discovery import Pattern, patterns
+from blogcrawl.extract.iepad.encoding import TEXT, Encoding
+from blogcrawl.extract.iepad.rules import matches
+
+_MOST_TRIED = 6
+_MAIN_RUN = 0.5  # of the page's prose
+_PARAGRAPH_TAGS = ("p", "br")
+_RUN_TAGS = frozenset({"p", "pre", "blockquote", "ul", "ol", "figure", "table"})
+
+
+def find_posts(document: Document) -> list[Draft]:
+    """The entries of the pattern that reads best as a list of posts."""
+    accepted = [found for _, found in candidates(document) if found.objection is None]
+    return best_entries(sorted(accepted, key=_worth, reverse=True))
+
+
+def candidates(document: Document) -> Iterator[tuple[Pattern, Candidate]]:
+    """The best patterns that have a link or a heading, each with the records of its rule."""
+    seen = set()
+    for pattern in islice(filter(_has_title, patterns(document)), 2 * _MOST_TRIED):
+        marks = [pattern.encoding.nodes[position] for position in pattern.positions]
+        for found in _read(marks, document, seen):
+            yield pattern, found
+        if len(seen) >= _MOST_TRIED:
+            break
+
+
+def apply(document: Document, rule: str) -> list[Draft]:
+    """The entries that a stored or typed rule finds on the page."""
+    encoding = document.once(Encoding)
+    marks = [encoding.nodes[position] for position in matches(rule, encoding.tokens)]
+    return best_entries(_read(marks, document, set()))
+
+
+def _read(
+    marks: list[Element], document: Document, seen: set[tuple[Element, ...]]
+) -> Iterator[Candidate]:
+    for cut in cuts(max(group_by_path(marks), key=len, default=[])):
+        records = with_strays(cut, marks, document.once(Layout))
+        starts = tuple(record.nodes[0] for record in records)
+        if starts not in seen:
+            seen.add(starts)
+            date_records(records, document)
+            yield judge(records, document, "iepad")
+
+
+def _has_title(pattern: Pattern) -> bool:
+    return any(
+        token[1] in "ah" and token[1:3] not in ("ar", "as", "ad", "hr", "he")
+        for token in pattern.tokens
+    )
+
+
+def _worth(candidate: Candidate) -> int:
+    return sum(
+        bool(e.url and e.title) * (1 + bool(e.published) + 2 * bool(e.body)) or 1
+        for e in candidate.entries
+    )
+
+
+def paragraph_run(document: Document) -> Draft | None:
+    """The siblings from the first to the last paragraph of the run that holds most of the prose."""
+    layout = document.once(Layout)
+    runs: dict[Element, set[Element]] = {}
+    for pattern in patterns(document):
+        if pattern.tokens[1:2] == [TEXT]:
+            for position in pattern.positions:
+                if (node := pattern.encoding.nodes[position]).tag in _PARAGRAPH_TAGS:
+                    runs.setdefault(next(node.iterancestors()), set()).add(node)
+    weights = Counter(
+        {parent: _weight(parent, run, layout) for parent, run in runs.items() if len(run) > 1}
+    )
+    for parent, weight in weights.most_common(1):
+        if weight and layout.prose_in(parent) >= _MAIN_RUN * layout.prose_in(document.root):
+            return _run_in(parent, runs[parent])
+    return None
+
+
+def _weight(parent: Element, run: set[Element], layout: Layout) -> int:
+    if any(node.tag == "br" for node in run):
+        return layout.prose_in(parent)
+    return sum(map(layout.prose_in, run))
+
+
+def _run_in(parent: Element, run: set[Element]) -> Draft:
+    if any(node.tag == "br" for node in run):
+        return Draft("iepad", body=[parent])
+    children = list(parent)
+    places = [n for n, child in enumerate(children) if child.tag in _RUN_TAGS]
+    return Draft("iepad", body=children[places[0] : places[-1] + 1], loose_text=True)
