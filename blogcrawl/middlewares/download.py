@@ -37,10 +37,10 @@ async def download(crawler: Crawler, url: str, revalidate: bool = True) -> Resou
     Without `revalidate`, a copy that an earlier crawl cached will do.
     """
     answer = await _follow(crawler, url, revalidate)
-    if isinstance(answer, Failure) and answer.status is None and answer != FORBIDDEN:
-        spider: Any = crawler.spider
-        if plain := http_alternative(url, spider.seed_urls):
-            return await _follow(crawler, plain, revalidate)
+    spider: Any = crawler.spider
+    if _is_unanswered(answer) and (plain := http_alternative(url, spider.seed_urls)):
+        second = await _follow(crawler, plain, revalidate)
+        return answer if _is_unanswered(second) else second
     return answer
 
 
@@ -48,6 +48,10 @@ def stop_downloads(crawler: Crawler) -> None:
     """Make every download that needs the network, running or yet to come, raise StoppedError."""
     if pacing := crawler.get_downloader_middleware(PacingMiddleware):
         pacing.stop()
+
+
+def _is_unanswered(answer: Resource | Failure) -> bool:
+    return isinstance(answer, Failure) and answer.status is None and answer != FORBIDDEN
 
 
 async def _follow(crawler: Crawler, url: str, revalidate: bool) -> Resource | Failure:

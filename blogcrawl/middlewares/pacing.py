@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import random
 from contextlib import AsyncExitStack
-from typing import Self
+from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -150,4 +150,10 @@ class PacingMiddleware:
 
 
 def _pacer_for(crawler: Crawler) -> Pacer:
-    return LocalPacer()
+    if not crawler.settings.get("REDIS_URL"):
+        return LocalPacer()
+    from blogcrawl.frontier.connection import connect, key_prefix
+    from blogcrawl.politeness.shared import SharedPacer
+
+    spider: Any = crawler.spider
+    return SharedPacer(connect(crawler.settings), key_prefix(spider.job))

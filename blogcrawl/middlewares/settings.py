@@ -41,8 +41,8 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
     "blogcrawl.middlewares.pacing.PacingMiddleware": 10_000,  # last: it sends the request
 }
-DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
-DOWNLOAD_HANDLERS = {
+# Both, since without a Twisted reactor Scrapy writes its own handler into the _BASE table.
+DOWNLOAD_HANDLERS = DOWNLOAD_HANDLERS_BASE = {
     "http": "blogcrawl.middlewares.handler.GuardedHandler",
     "https": "blogcrawl.middlewares.handler.GuardedHandler",
 }

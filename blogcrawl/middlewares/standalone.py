@@ -94,8 +94,7 @@ async def _run(
 class _IdleSpider(Spider):
     """Keeps the engine open until it is stopped."""
 
-    name = "standalone"
-    job = None
+    name = job = "standalone"
 
     def __init__(self, seed_urls: Sequence[str], opened: asyncio.Future[None]) -> None:
         super().__init__()

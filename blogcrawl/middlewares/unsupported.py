@@ -78,7 +78,8 @@ def _check_is_honoured(name: str, settings: BaseSettings) -> None:
             raise ValueError(_PACING)
     else:
         for pattern, why in _REPLACED.items():
-            if fnmatchcase(name, pattern) and settings[name] != vars(default_settings).get(name):
+            default = vars(default_settings).get(name)
+            if fnmatchcase(name, pattern) and str(settings[name]) != str(default):
                 raise ValueError(why)
 
 

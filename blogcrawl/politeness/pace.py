@@ -57,11 +57,10 @@ class LocalPacer:
         self._lanes: dict[str, _LaneState] = {}
         self._sweep_at = _FIRST_SWEEP
 
-    def __len__(self) -> int:
-        return len(self._lanes)
-
     @asynccontextmanager
     async def turn(self, lane: Lane) -> AsyncIterator[Turn]:
+        if lane.rest > MAX_WAIT:
+            raise LongWaitError
         state = self._lanes.get(lane.key) or self._open(lane)
         state.users += 1
         try:

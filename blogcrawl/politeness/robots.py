@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 from protego import Protego
@@ -39,5 +38,4 @@ class RobotRules:
 
     @property
     def crawl_delay(self) -> float:
-        delay = self.parsed.crawl_delay(self.agent) if self.parsed else None
-        return delay if delay and math.isfinite(delay) and delay > 0 else 0.0
+        return (self.parsed.crawl_delay(self.agent) or 0.0) if self.parsed else 0.0

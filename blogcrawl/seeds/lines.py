@@ -69,8 +69,11 @@ def _as_table(lines: list[str], delimiter: str) -> list[Row] | None:
     divided = [cells for cells in filled if len(cells) > 1]
     if 2 * len(divided) <= len(filled):
         return None
-    is_list = all(parse_address(cell) for cells in divided for cell in cells if cell.strip())
-    return None if is_list and not _heading(rows) else rows
+    # Addresses side by side are all seeds, unless a heading says that some are feeds or the like.
+    parts = [part for cells in divided for cell in cells for part in _BREAK.split(cell)]
+    is_list = all(parse_address(part) for part in parts if part.strip())
+    _, headings = _heading(rows) or (0, [])
+    return None if is_list and not any(map(_OTHER_HEADING.search, headings)) else rows
 
 
 def _read_table(rows: list[Row]) -> Iterator[Entry]:

@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.seeds import MAX_BYTES, parse_address, read_seeds
+from blogcrawl.urls import clean
+
+BLOGS = [
+    "https://one.example.org/",
+    "https://xn--bcher-kva.example.de/",
+    "https://example.net/Blog/",
+]
+ONE, TWO, THREE = "https://one.example.org/", "https://bücher.example.de/", BLOGS[2]
+
+FILES = {
+    "plain": f"{ONE}\n{TWO}\n{THREE}\n",
+    "typed": "My blogs, from feedly.com\n\n# für später\n  ONE.Example.ORG  # daily\n"
+    "Bücher.example.de\nHTTPS://example.net/Blog/?utm_source=mail#top\nwww.one.example.org\n",
+    "described": f"- Öne: one.example.org\n2. [Two]({TWO})\nSee <{THREE}>.\n",
+    "one line": "one.example.org, bücher.example.de; example.net/Blog/",
+    "csv": f'Name,URL\n"Öne, daily",{ONE}\nAda.Blog,bücher.example.de\nThree,{THREE}\n',
+    "csv with a feed column": f"Blogs;;\n;;\nFeed;Owner;Website\n{ONE}rss;a@example.org;{ONE}\n"
+    f"{TWO}rss;;{TWO}\n{THREE};;\n",
+    "csv of addresses only": f"url,feed\n{ONE},{ONE}rss\n{TWO},{TWO}rss\n{THREE},{THREE}rss\n",
+    "csv without a heading": f'1\t"two\nlines"\t{ONE}\n2\tb\t{TWO}\n3\tc\t{THREE}\n',
+    "csv from Excel": f"sep=|\n{ONE}|a\n{TWO}|b\n{THREE}|c\n",
+    "opml": '<?xml version="1.0" encoding="UTF-8"?>\n<opml><body><outline text="Tea & cake">'
+    f'<outline xmlUrl="{ONE}rss" htmlUrl="{ONE}"/><outline htmlUrl="" xmlUrl="{TWO}"/></outline>'
+    f'<outline type="link" url="{THREE}"/></body></opml>',
+    "xml": f"<blogs><blog><url> {ONE} </url><link>https://other.example.org/</link></blog>"
+    f'<blog><URL><![CDATA[{TWO}]]></URL></blog><blog url="{THREE}"/></blogs>',
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_file(content):
+        path = tmp_path / "seeds"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_seeds(str(path))
+
+    return read_file
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("kind", FILES)
+def test_every_way_of_keeping_seeds_gives_the_same_blogs(read, kind, encoding):
+    seeds = read(FILES[kind].replace("\n", "\r\n").encode(encoding))
+    assert [clean(url) for url in seeds.urls] == BLOGS
+
+
+def test_a_cyrillic_code_page_is_read(read):
+    seeds = read("Мои любимые блоги\nпример.рф\n".encode("cp1251"))
+    assert [clean(url) for url in seeds.urls] == ["https://xn--e1afmkfd.xn--p1ai/"]
+
+
+def test_a_comma_in_an_address_does_not_make_a_table(read):
+    urls = ["https://example.org/2020,05,post.html", ONE]
+    assert read("\n".join(urls)).urls == urls
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{ONE}\n\nftp://name:hunter2@example.org/\n",
+        f"name,url\na,{ONE}\nb,ask later\n",
+        f"<blogs>\n<url>{ONE}</url>\n<url>unknown</url></blogs>",
+    ],
+)
+def test_a_skipped_line_is_reported_with_its_number_and_no_password(read, content):
+    seeds = read(content)
+    assert seeds.urls == [ONE]
+    (message,) = seeds.skipped
+    assert "line 3" in message
+    assert "hunter2" not in message
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "holds no web address"),
+        ("# none yet\nnotes.txt\nme@example.org\n3.14", "holds no web address"),
+        ("<blogs><url>", "not well-formed"),
+        (b"PK\x03\x04workbook", "save it as CSV"),
+    ],
+)
+def test_a_useless_file_is_refused_with_the_cause(read, content, cause):
+    with pytest.raises(BlogcrawlError, match=cause):
+        read(content)
+
+
+def test_a_file_past_the_size_limit_is_refused(read):
+    with pytest.raises(BlogcrawlError, match="larger than"):
+        read(bytes(MAX_BYTES + 1))
+
+
+@pytest.mark.parametrize("name", ["seeds.txt", "seeds.md", "lists/blogs.opml", ".", ""])
+def test_a_missing_file_is_not_taken_for_an_address(name):
+    with pytest.raises(BlogcrawlError, match="neither a file nor a web address"):
+        read_seeds(name)
+
+
+def test_xml_entities_are_not_expanded(read, tmp_path):
+    (tmp_path / "other").write_text("https://leaked.example.org/")
+    doctype = f'<!DOCTYPE b [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
+    assert read(f"{doctype}<b><url>&e;</url><url>{ONE}</url></b>").urls == [ONE]
+
+
+def test_one_address_keeps_its_credentials():
+    assert read_seeds("http://name:pw@Example.org:8080").urls == [
+        "http://name:pw@example.org:8080/"
+    ]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from([*"/:@.[]?#%ü, ", "http://", "example.org", "1", "a"])).map("".join)
+)
+def test_any_text_gives_a_web_address_or_nothing(text):
+    url = parse_address(text)
+    assert url is None or clean(url).startswith(("http://", "https://"))
