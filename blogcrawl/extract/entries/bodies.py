@@ -10,8 +10,7 @@ from blogcrawl.extract.entries import words as known
 from blogcrawl.extract.entries.heads import Head
 from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
-from blogcrawl.extract.feed.excerpts import _JUMP_FRAGMENT, _READ_MORE
-from blogcrawl.extract.feed.excerpts import _is_cut as is_cut
+from blogcrawl.extract.feed.excerpts import is_cut, is_read_more
 from blogcrawl.extract.text import BLOCKS, length_up_to, raw_text, words
 
 _LONGEST_TRIMMING = 400
@@ -165,7 +164,3 @@ def _goes_on(content: Content, head: Head, layout: Layout) -> bool:
     content.trimmings += more
     content.trimmings += [a.element for a in inner if known.PERMALINK_LABEL.search(a.label)]
     return bool(more) or not content.parts or is_cut(raw_text(content.parts[-1]).rstrip())
-
-
-def is_read_more(label: str, href: str) -> bool:
-    return bool(_READ_MORE.match(label) or _JUMP_FRAGMENT.search(href))

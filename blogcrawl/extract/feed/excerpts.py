@@ -14,11 +14,12 @@ _LONGEST_CUT_TEXT = 2000
 _LONGEST_FOOTER = 400
 _ELLIPSIS = re.compile(r"(?:…|\.\.\.|&hellip;|&#8230;)\s*(?P<bracket>[])])?\s*$")
 _READ_MORE = re.compile(
-    r"\W*(?:(?:read|see|view) (?:more|on|the (?:rest|full|whole))|continue reading|keep reading"
+    r"\W*(?:(?:read|see|view) (?:more|on|(?:the )?(?:rest|full|whole))|continue reading|keep reading"
     r"|full (?:story|article|post)|more\W*$|weiterlesen|mehr lesen|lire la suite|leer más"
     r"|seguir leyendo|sigue leyendo|continua a leggere|leggi tutto|leia mais|continue lendo"
     r"|lees (?:verder|meer)|läs mer|czytaj (?:dalej|więcej)|читать (?:далее|дальше|полностью)"
-    r"|διαβάστε περισσότερα|συνέχεια|đọc tiếp|xem thêm|続きを読む|阅读全文|閱讀全文|继续阅读|더 보기)",
+    r"|διαβάστε περισσότερα|συνέχεια|đọc (?:tiếp|thêm)|xem thêm|vollständig lesen"
+    r"|contin[uú]ar? leyendo|続きを読む|阅读全文|閱讀全文|继续阅读|더 보기)",
     re.I,
 )
 _JUMP_FRAGMENT = re.compile(r"#(?:more(?:-\d+)?|extended|cutid\d+)$")
@@ -35,7 +36,7 @@ def set_body(entry: Draft, html: str) -> None:
     body = fragment(html)
     _drop_footers(body, entry)
     text = raw_text(body).rstrip()
-    if _drop_read_more(body, text, entry.url) or _is_cut(text):
+    if _drop_read_more(body, text, entry.url) or is_cut(text):
         entry.truncated = True
     if text or len(body):
         entry.body = [body]
@@ -65,13 +66,19 @@ def _drop_read_more(body: Element, text: str, url: str | None) -> bool:
     href = links[-1].get("href", "")
     if url and urls.page_key(urls.absolute(href, url) or "") != urls.page_key(url):
         return False  # "Read more" at another site is how a link post ends
-    if _READ_MORE.match(squash(label)) or _JUMP_FRAGMENT.search(href) or _is_cut(before):
+    if is_read_more(squash(label), href) or is_cut(before):
         _remove(links[-1])
         return True
     return False
 
 
-def _is_cut(text: str) -> bool:
+def is_read_more(label: str, href: str) -> bool:
+    """Whether a link to a post invites the reader to the rest of it."""
+    return bool(_READ_MORE.match(label) or _JUMP_FRAGMENT.search(href))
+
+
+def is_cut(text: str) -> bool:
+    """Whether the text ends as one that a program has cut short."""
     end = text[-60:]
     if (ellipsis := _ELLIPSIS.search(end)) is not None:
         return bool(ellipsis["bracket"]) or len(text) < _LONGEST_CUT_TEXT

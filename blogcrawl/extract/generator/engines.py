@@ -30,6 +30,7 @@ class Engine:
     title: Choices = ()
     link: Choices = ()
     published: Choices = ()
+    date_heading: Choices = ()
     author: Choices = ()
     tags: Choices = ()
     body: Choices = ()
@@ -43,7 +44,17 @@ class Engine:
 @cache
 def built_in_engines() -> tuple[Engine, ...]:
     """Their selectors are compiled when first used, so that start-up does not pay for them."""
-    return _engines(files(__package__).joinpath("engines.toml").read_text(encoding="utf-8"))
+    return _packaged("engines.toml")
+
+
+@cache
+def standards() -> tuple[Engine, ...]:
+    """Microformats and microdata, which any engine may use."""
+    return _packaged("standards.toml")
+
+
+def _packaged(name: str) -> tuple[Engine, ...]:
+    return _engines((files(__package__) / name).read_text(encoding="utf-8"))
 
 
 def load_engines(toml_text: str) -> tuple[Engine, ...]:
