@@ -1,0 +1,133 @@
+"""One page of a feed or of a listing, reduced to this blog's entries and the ways on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlsplit
+
+from blogcrawl import urls
+from blogcrawl.errors import UnreadableError
+from blogcrawl.extract.blog.entries import LINK, Entry, entries_of
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.feed import Feed, feed_addresses, read_feed
+from blogcrawl.extract.fields import site_name
+from blogcrawl.extract.generator import detect_engine
+from blogcrawl.extract.site import addresses
+from blogcrawl.extract.site.links import own_links
+from blogcrawl.extract.site.paging import older_pages
+from blogcrawl.model import Resource
+
+
+@dataclass(slots=True)
+class Index:
+    url: str
+    entries: list[Entry]  # newest first, where they are dated
+    onward: list[str] = field(default_factory=list)  # what may be the next page, likeliest first
+    document: Document | None = None
+    feed: Feed | None = None
+    feed_url: str | None = None  # of a feed that is known to belong to this listing
+
+    def feed_addresses(self) -> list[str]:
+        """Where this blog's feed may be, best first."""
+        named = feed_addresses(self.document) if self.document is not None else []
+        return list(dict.fromkeys(filter(None, (*named[:2], self.feed_url, *named))))
+
+    def identity(self, feed_page: Index | None) -> tuple[str | None, str | None]:
+        """The blog's name and its engine, by this home page and by its feed."""
+        feed = (feed_page and feed_page.feed) or Feed()
+        if self.document is None:
+            return feed.title, feed.engine
+        engine = detect_engine(self.document)
+        return feed.title or site_name(self.document), engine.name if engine else feed.engine
+
+    def possible_posts(self) -> list[Entry]:
+        """The page's links that are named like no other part of a blog."""
+        links = own_links(self.document) if self.document is not None else []
+        found = {link.key: link.url for link in links if addresses.may_be_post(link.key)}
+        return [Entry.at(url, LINK) for url in found.values()]
+
+
+def listing_index(document: Document, drafts: Sequence[Draft]) -> Index:
+    host = urls.host_of(document.url)
+    entries = [
+        entry
+        for entry in entries_of(drafts, document.resource, document.language, document.base_url)
+        if urls.host_of(entry.url) == host and _is_listed_post(entry)
+    ]
+    onward = older_pages(document, {entry.key for entry in entries})
+    return Index(document.url, _newest_first(entries), [link.url for link in onward], document)
+
+
+def feed_index(resource: Resource, home: Index | None = None) -> Index:
+    """Raises UnreadableError for a feed that is not of the posts of the blog at `home`."""
+    feed = read_feed(resource)
+    if feed.of_comments:
+        raise UnreadableError("a feed of comments")
+    drafts = feed.entries if home is None else _own_drafts(feed, resource.url, home)
+    entries = entries_of(drafts, resource, feed.language)
+    dated = sum(bool(entry.draft.published) for entry in entries) * 2 > len(entries)
+    posts = [entry for entry in entries if not _is_standing_page(entry, dated)]
+    onward = [feed.next_url] if feed.next_url else []
+    return Index(resource.url, _newest_first(posts), onward, feed=feed)
+
+
+def _is_listed_post(entry: Entry) -> bool:
+    if not entry.has_page:
+        return bool(entry.draft.published and entry.draft.body)
+    if entry.draft.published:
+        return not addresses.is_elsewhere(entry.key) and not addresses.is_paged(entry.key)
+    return addresses.may_be_post(entry.key)
+
+
+def _is_standing_page(entry: Entry, others_are_dated: bool) -> bool:
+    """Some generators put every page of the site in its feed."""
+    if not entry.has_page or (entry.draft.published or "") >= "1980":
+        return False
+    return addresses.is_standing(entry.key) or (others_are_dated and not entry.day)
+
+
+def _newest_first(entries: list[Entry]) -> list[Entry]:
+    if not all(entry.day for entry in entries):
+        return entries
+    return sorted(entries, key=lambda entry: entry.day or "", reverse=True)
+
+
+def _own_drafts(feed: Feed, feed_url: str, home: Index) -> list[Draft]:
+    host = urls.host_of(home.url)
+    linked = {link.key for link in own_links(home.document)} if home.document else set()
+    moved = [_moved_to(home.url, draft.url) for draft in feed.entries]
+    drafts = feed.entries
+    if not any(draft.url is None or urls.host_of(draft.url) == host for draft in drafts):
+        if any(url and urls.page_key(url) in linked for url in moved):
+            # The site was built for another address than the one it is served at.
+            drafts = [replace(d, url=url) for d, url in zip(drafts, moved, strict=True)]
+        elif drafts and host not in map(urls.host_of, (feed_url, feed.home or feed_url)):
+            raise UnreadableError("another site's feed")
+    drafts = [_with_own_link(draft, host) for draft in drafts]
+    return [draft for draft in drafts if not _is_outside(draft, home)]
+
+
+def _moved_to(home_url: str, url: str | None) -> str | None:
+    if url is None:
+        return None
+    scheme, netloc, *_ = urlsplit(home_url)
+    return urlsplit(url)._replace(scheme=scheme, netloc=netloc).geturl()
+
+
+def _with_own_link(draft: Draft, host: str) -> Draft:
+    """A link blog's entry leads to what it is about; its own address is then its guid."""
+    if draft.url and urls.host_of(draft.url) != host:
+        if draft.guid and urls.clean(draft.guid) and urls.host_of(draft.guid) == host:
+            return replace(draft, url=draft.guid)
+    return draft
+
+
+def _is_outside(draft: Draft, home: Index) -> bool:
+    """A whole site's feed also holds what is not under the path of its blog."""
+    blog = urls.page_key(home.url)
+    listed = [entry.key for entry in home.entries if entry.has_page]
+    if "/" not in blog or not listed or not all(addresses.is_under(k, blog) for k in listed):
+        return False
+    return draft.url is not None and not addresses.is_under(urls.page_key(draft.url), blog)

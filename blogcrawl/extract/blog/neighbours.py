@@ -1,0 +1,86 @@
+"""The pages that a blog's pages point to: archives to read, and addresses that may be posts."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.entries import LINK, Entry
+from blogcrawl.extract.blog.index import Index
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.site import addresses
+from blogcrawl.extract.site.archives import ArchiveLink, archive_links
+from blogcrawl.extract.site.links import hrefs_of
+from blogcrawl.extract.site.shapes import PostShapes
+
+MOST_WAITING = 5000  # archives, and guesses, that wait to be read
+_TEMPLATE_PAGES = 3  # post pages whose shared links are the template's
+_MOST_RELATED = 12
+
+
+class Neighbours:
+    def __init__(self, shapes: PostShapes) -> None:
+        self.menu: set[str] = set()  # the keys that the home page links to beside its entries
+        self.is_searching = True  # False once no more archives or guesses will be asked for
+        self._shapes = shapes
+        self._archives: list[tuple[int, int, int, ArchiveLink]] = []
+        self._seen_archives: set[str] = set()
+        self._guesses: dict[str, str] = {}
+        self._template: Counter[str] = Counter()
+        self._post_pages = 0
+        self._listings = 0
+
+    def add_listing(self, index: Index) -> None:
+        if index.document is None or (self._listings and not self.is_searching):
+            return
+        listed = {entry.key for entry in index.entries}
+        others = [entry for entry in index.possible_posts() if entry.key not in listed]
+        if not self._listings:
+            self.menu = {entry.key for entry in others}
+        self._listings += 1
+        for entry in others:
+            self._guess(entry.key, entry.url)
+        self._add_archives(index.document)
+
+    def add_post(self, document: Document, body_links: list[str]) -> list[str]:
+        """Returns the page's related articles: links to posts outside its body and its template."""
+        hrefs = hrefs_of(document)
+        if self._post_pages < _TEMPLATE_PAGES:
+            self._post_pages += 1
+            self._template.update(hrefs)
+            if self.is_searching:
+                self._add_archives(document)
+        host, here = urls.host_of(document.url), urls.page_key(document.url)
+        related: dict[str, str] = {}
+        for href in hrefs:
+            if self._template[href] >= self._post_pages > 1 or "#" in href[:1]:
+                continue
+            url = urls.clean(document.absolute(href) or "")
+            if url is None or (key := urls.page_key(url)) == here or urls.host_of(url) != host:
+                continue
+            if self._shapes.fits(key) and addresses.may_be_post(key):
+                self._guess(key, url)
+                if url not in body_links:
+                    related[key] = url
+        # One page cannot tell its own box from a sidebar, and a long list is an archive.
+        return [*related.values()] if self._post_pages > 1 and len(related) <= _MOST_RELATED else []
+
+    def next_archive(self) -> ArchiveLink | None:
+        """The best kind first, and the newest period."""
+        return heapq.heappop(self._archives)[-1] if self._archives else None
+
+    def drain_guesses(self) -> list[Entry]:
+        guesses, self._guesses = self._guesses, {}
+        return [Entry.at(url, LINK) for url in guesses.values()]
+
+    def _guess(self, key: str, url: str) -> None:
+        if self.is_searching and len(self._guesses) < MOST_WAITING:
+            self._guesses.setdefault(key, url)
+
+    def _add_archives(self, document: Document) -> None:
+        for link in archive_links(document):
+            if link.key not in self._seen_archives and len(self._archives) < MOST_WAITING:
+                self._seen_archives.add(link.key)
+                month = int((addresses.period(link.key) or "0").replace("-", "").ljust(6, "9"))
+                heapq.heappush(self._archives, (link.kind, -month, len(self._seen_archives), link))

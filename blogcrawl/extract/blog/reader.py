@@ -1,0 +1,119 @@
+"""Reads one blog's pages: by its rules where they fit, and by the other methods until they do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from blogcrawl.errors import UnreadableError
+from blogcrawl.extract import iepad, single
+from blogcrawl.extract.blog.entries import Entry
+from blogcrawl.extract.blog.index import Index, feed_index, listing_index
+from blogcrawl.extract.blog.reconcile import reconciled
+from blogcrawl.extract.comments import CommentSection, find_comments
+from blogcrawl.extract.dates import DateReader
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.feed import is_feed
+from blogcrawl.extract.listing import find_listing
+from blogcrawl.extract.rule import RuleBook
+from blogcrawl.extract.rule.boilerplate import boilerplate_in, shared_blocks
+from blogcrawl.extract.rule.learning import Example
+from blogcrawl.extract.rule.locate import confirmed_body
+from blogcrawl.extract.rule.repertoire import Repertoire
+from blogcrawl.extract.text import letters, raw_text
+from blogcrawl.model import Resource
+
+
+@dataclass(slots=True)
+class PostPage:
+    entry: Entry
+    document: Document
+    draft: Draft
+    section: CommentSection
+
+    @property
+    def is_ruled(self) -> bool:
+        return self.draft.method == "rule"
+
+
+class BlogReader:
+    def __init__(self, home: str, book: RuleBook, learned: dict[str, Any] | None = None) -> None:
+        learned = learned or {}
+        self.override = book.override_for(home)
+        self.rules = Repertoire(book, self.override, learned.get("rules", []))
+        self._customs = book.customs
+        self._dates = DateReader(None, learned.get("day_first"), book.customs.date_patterns)
+        self._boilerplate: set[int] = set(learned.get("boilerplate", []))
+
+    def learned(self) -> dict[str, Any]:
+        """What to build the blog's next reader from."""
+        return {
+            "rules": self.rules.to_dicts(),
+            "day_first": self._dates.day_first,
+            "boilerplate": sorted(self._boilerplate),
+        }
+
+    def document(self, resource: Resource) -> Document:
+        document = Document(resource, self._dates, self._customs)
+        self._dates.language = self._dates.language or document.language
+        return document
+
+    def read_index(self, resource: Resource) -> Index:
+        return feed_index(resource) if is_feed(resource) else self._listing(self.document(resource))
+
+    def read_post(self, entry: Entry, resource: Resource) -> PostPage | Index:
+        """The post at `entry`, or the listing that its address turns out to lead to."""
+        document = self.document(resource)
+        if entry.has_page and (ruled := self.rules.read(document)):
+            return self._page(entry, document, *ruled)
+        listing = self._listing(document)
+        if _is_listing_after_all(listing, entry):
+            return listing
+        draft = single.find_post(document)
+        if entry.draft.body:
+            draft = confirmed_body(document, draft, entry.draft)
+        if draft is None:
+            raise UnreadableError("no post on the page")
+        return self._page(entry, document, draft, find_comments(document))
+
+    def study(self, pages: Sequence[PostPage]) -> list[PostPage]:
+        """Learn from `pages`, and read them again with what was learned."""
+        examples = [Example(page.document, page.draft) for page in pages if not page.is_ruled]
+        if self.rules.learn(examples):
+            pages = [page if page.is_ruled else self._reread(page) for page in pages]
+        whole = [page.entry for page in pages if page.entry.is_from_feed and page.entry.is_whole]
+        authored = letters("".join(raw_text(p) for entry in whole for p in entry.draft.body))
+        self._boilerplate |= shared_blocks([page.draft for page in pages], authored)
+        for page in pages:
+            page.draft.excluded |= boilerplate_in(page.draft, self._boilerplate)
+        return [*pages]
+
+    def _listing(self, document: Document) -> Index:
+        pattern = self.override and self.override.listing
+        drafts = (pattern and iepad.apply(document, pattern)) or find_listing(document)
+        return listing_index(document, drafts)
+
+    def _reread(self, page: PostPage) -> PostPage:
+        ruled = self.rules.read(page.document)
+        return page if ruled is None else self._page(page.entry, page.document, *ruled)
+
+    def _page(
+        self, entry: Entry, document: Document, draft: Draft, section: CommentSection
+    ) -> PostPage:
+        draft = reconciled(draft, entry.draft, document) if not entry.is_guess else draft
+        if self.override:
+            chosen = self.override.read_fields(document)
+            chosen.fill_from(draft)
+            draft = replace(chosen, method=draft.method, body=draft.body, loose_text=draft.loose_text, excluded=draft.excluded | self.override.dropped(draft.body))  # fmt: skip
+        draft.excluded = draft.excluded | boilerplate_in(draft, self._boilerplate)
+        return PostPage(entry, document, draft, section)
+
+
+def _is_listing_after_all(listing: Index, entry: Entry) -> bool:
+    """A feed's word that this is a post outweighs a list of other posts on its page."""
+    if entry.is_guess or not entry.draft.published or not entry.has_page:
+        return bool(listing.entries)
+    name = letters(entry.draft.title or "")
+    return any(not e.has_page and name in letters(e.draft.title or "") for e in listing.entries)

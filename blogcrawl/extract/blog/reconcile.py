@@ -1,0 +1,71 @@
+"""Settles what a post's own page says against what a feed or a listing showed of it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import date
+
+from blogcrawl.extract.dates import dates_on
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.text import letters
+
+
+def reconciled(page: Draft, shown: Draft, document: Document) -> Draft:
+    """The page's body and comments, with the better witness of each other field."""
+    from_feed = shown.method == "feed"
+    first, second = (shown, page) if from_feed else (page, shown)
+    fields = {
+        "title": (shown.title or page.title) if from_feed else _title(page, shown),
+        "published": _published(page, shown, document),
+        "authors": first.authors or second.authors,
+    }
+    return replace(
+        page,
+        updated=first.updated or second.updated,
+        tags=first.tags or second.tags,
+        sources={
+            name: element
+            for name, element in page.sources.items()
+            if name not in fields or _are_alike(name, fields[name], getattr(page, name))
+        },
+        **fields,  # type: ignore[arg-type]
+    )
+
+
+def are_days_apart(one: str | None, other: str | None) -> bool:
+    """Whether two dates differ by more than time zones can explain."""
+    if not one or not other:
+        return False
+    return abs(date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days > 1
+
+
+def _title(page: Draft, shown: Draft) -> str | None:
+    """A listing may shorten a title or add to it; a lone page may mistake the blog's name for it."""
+    if not page.title or not shown.title:
+        return page.title or shown.title
+    own, listed = letters(page.title), letters(shown.title)
+    if page.method == "rule" and "title" in page.sources:
+        return page.title
+    on_page = "title" in page.sources
+    return page.title if (own in listed and on_page) or shown.title.endswith(("…", "...")) else shown.title  # fmt: skip
+
+
+def _published(page: Draft, shown: Draft, document: Document) -> str | None:
+    if not page.published or not shown.published:
+        return page.published or shown.published
+    if page.published[:10] == shown.published[:10]:
+        return max(shown.published, page.published, key=len)
+    if not are_days_apart(page.published, shown.published) and "T" in shown.published:
+        # A feed in UTC has the right moment; in any other zone only the page has the right day.
+        return shown.published if shown.published.endswith(("+00:00", "Z")) else page.published
+    if page.method == "rule":
+        return page.published
+    is_on_page = any(node.iso[:10] == shown.published[:10] for node in dates_on(document))
+    return shown.published if is_on_page or "published" not in page.sources else page.published
+
+
+def _are_alike(name: str, chosen: object, own: object) -> bool:
+    if name == "published":
+        return not are_days_apart(str(chosen or ""), str(own or ""))
+    return letters(str(chosen)) in letters(str(own)) or letters(str(own)) in letters(str(chosen))

@@ -1,0 +1,101 @@
+"""The library calls: posts from one page or feed, with no blog to learn from."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from blogcrawl import urls
+from blogcrawl.errors import BlogcrawlError, UnreadableError
+from blogcrawl.extract import single
+from blogcrawl.extract.blog.entries import Entry, entries_of, permalink_of
+from blogcrawl.extract.body import render
+from blogcrawl.extract.compose import compose
+from blogcrawl.extract.customs import Customs
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.feed import is_feed, read_feed
+from blogcrawl.extract.fields import site_name
+from blogcrawl.extract.generator import detect_engine
+from blogcrawl.extract.listing import find_listing
+from blogcrawl.model import Post, Resource
+
+METHODS = ("feed", "rule", "generator", "date", "iepad", "structure")
+
+
+def extract_post(content: str | bytes, url: str) -> Post | None:
+    """The one post of the page at `url`, or None where it has none."""
+    try:
+        return _single(Document(_resource(content, url)), None)
+    except UnreadableError:
+        return None
+
+
+def extract_posts(
+    content: str | bytes, url: str, methods: Collection[str] | None = None
+) -> list[Post]:
+    """The posts of a feed, a listing or a post's page, found by any of `methods`."""
+    try:
+        return read_posts(_resource(content, url), methods)
+    except UnreadableError:
+        return []
+
+
+def read_posts(
+    resource: Resource, methods: Collection[str] | None = None, customs: Customs | None = None
+) -> list[Post]:
+    """As `extract_posts`, but raises UnreadableError with the reason where there is no post."""
+    if unknown := set(methods or ()) - set(METHODS):
+        raise BlogcrawlError(f"{min(unknown)!r} is no method; they are {', '.join(METHODS)}")
+    if is_feed(resource):
+        if methods is not None and "feed" not in methods:
+            raise UnreadableError("a feed, which only the method feed reads")
+        return _of_feed(resource)
+    document = Document(resource, customs=customs)
+    if drafts := find_listing(document, methods):
+        entries = entries_of(drafts, resource, document.language, document.base_url)
+        return [_on_page(_post(entry), document) for entry in entries]
+    return [_single(document, methods)]
+
+
+def _resource(content: str | bytes, url: str) -> Resource:
+    if isinstance(content, bytes):
+        return Resource(url, content)
+    return Resource(
+        url, content.encode(errors="replace"), {"content-type": "text/html; charset=utf-8"}
+    )
+
+
+def _of_feed(resource: Resource) -> list[Post]:
+    feed = read_feed(resource)
+    posts = [_post(entry) for entry in entries_of(feed.entries, resource, feed.language)]
+    if not posts:
+        raise UnreadableError("a feed without entries")
+    for post in posts:
+        post.blog, post.blog_title, post.engine = feed.home, feed.title, feed.engine
+    return posts
+
+
+def _single(document: Document, methods: Collection[str] | None) -> Post:
+    draft = single.find_post(document, methods)
+    body = draft and render(draft, document.base_url)
+    if draft is None or body is None or not body.html:
+        raise UnreadableError("no post on the page")
+    url = permalink_of(draft, document.url)
+    post = compose(
+        draft, body, key=urls.page_key(url), url=url, fetched=document.fetched,
+        language=document.language,
+    )  # fmt: skip
+    return _on_page(post, document)
+
+
+def _post(entry: Entry) -> Post:
+    body = render(entry.draft, entry.base_url)
+    return compose(
+        entry.draft, body, key=entry.key, url=entry.url, fetched=entry.fetched,
+        language=entry.language,
+    )  # fmt: skip
+
+
+def _on_page(post: Post, document: Document) -> Post:
+    engine = detect_engine(document)
+    post.blog_title, post.engine = document.once(site_name), engine.name if engine else None
+    return post

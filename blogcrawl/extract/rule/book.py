@@ -1,0 +1,27 @@
+"""What a crawl knows before it reads a blog: the user's files and other blogs' rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from blogcrawl import urls
+from blogcrawl.extract.customs import Customs
+from blogcrawl.extract.rule.rule import Rule
+
+_MOST_BORROWED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class RuleBook:
+    overrides: Mapping[str, Rule] = field(default_factory=dict)  # by the page key of a blog
+    stored: Callable[[str], list[dict[str, Any]]] = lambda template: []
+    customs: Customs = field(default_factory=Customs)
+
+    def override_for(self, home: str) -> Rule | None:
+        return self.overrides.get(urls.page_key(home)) or self.overrides.get(urls.host_of(home))
+
+    def rules_for(self, template: str) -> list[Rule]:
+        """The rules that earlier crawls learned on blogs with this template."""
+        return [Rule.from_dict(found) for found in self.stored(template)[:_MOST_BORROWED]]

@@ -1,0 +1,95 @@
+"""What an address alone says about its page. All of it works on `urls.page_key` keys."""
+
+from __future__ import annotations
+
+import re
+
+from blogcrawl.extract.site import vocabulary
+
+_SEPARATORS = re.compile(r"[/?&=]+")
+_PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|cgi)$")
+_FILE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|pdf|epub|zip|[tg]?gz|xz|bz2|7z|rar|exe|dmg|iso"
+    r"|mp[34]|m4[av]|og[gv]|webm|wav|mov|avi|css|js|json|xml|rss2?|atom|rdf|txt|md|rst|docx?|pptx?"
+    r"|xlsx?|csv|ics|opml|asc)(?:$|\?)",
+    re.I,
+)
+_PAGE_NUMBER = re.compile(
+    r"(?:/(?:page|pagina|página|seite|strona|sida|side)[/_-]?|/index[_-]?|/(?-i:P)"
+    r"|[?&](?:paged?|pg|pagina|seite|query-\d+-page)=)(\d{1,5})(?:\.\w+)?(?=$|[?&])",
+    re.I,
+)
+_OFFSET = re.compile(r"[?&](?:skip|offset|start|startat|from|before|updated-max|cursor)=", re.I)
+_PERIOD = re.compile(
+    r"[/=]((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_01_archive)?(?:\.s?html?|\.php)?$"
+)
+_DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-](0[1-9]|[12]\d|3[01]))?(?!\d)")
+
+
+def segments(key: str) -> list[str]:
+    """The parts of the path and the query, in lower case."""
+    return _SEPARATORS.split(key.lower())[1:]
+
+
+def slug(key: str) -> str:
+    """The last segment, without the extension of a page."""
+    return _PAGE_EXTENSION.sub("", "".join(segments(key)[-1:]))
+
+
+def is_under(key: str, parent: str) -> bool:
+    return key == parent or key.startswith((f"{parent}/", f"{parent}?"))
+
+
+def page_number(key: str) -> int | None:
+    """Which page of a listing this is, where the address says."""
+    found = _PAGE_NUMBER.search(key)
+    return int(found[1]) if found else None
+
+
+def is_paged(key: str) -> bool:
+    return page_number(key) is not None or bool(_OFFSET.search(key))
+
+
+def period(key: str) -> str | None:
+    """ "2024" or "2024-03" for the archive of that year or month."""
+    found = _PERIOD.search(key)
+    return "-".join(filter(None, found.groups())) if found else None
+
+
+def day_in(key: str) -> str | None:
+    """The day or the month that a permalink holds, as the start of an ISO date."""
+    found = _DAY.search(key)
+    return "-".join(filter(None, found.groups())) if found else None
+
+
+def is_taxonomy(key: str) -> bool:
+    """Whether it is the page of a tag, a category or an author, or the list of them."""
+    return any(vocabulary.TAXONOMY.fullmatch(_PAGE_EXTENSION.sub("", s)) for s in segments(key))
+
+
+def is_standing(key: str) -> bool:
+    """Whether it is named like an About or a contact page."""
+    return day_in(key) is None and bool(vocabulary.STANDING.fullmatch(slug(key)))
+
+
+def is_file(key: str) -> bool:
+    return bool(_FILE.search(key, key.find("/") + 1 or len(key)))
+
+
+def is_elsewhere(key: str) -> bool:
+    """Whether it is a file, or belongs to a login, a shop or a forum."""
+    return is_file(key) or any(map(vocabulary.ELSEWHERE.fullmatch, segments(key)))
+
+
+def may_be_post(key: str) -> bool:
+    """False for what is named like any other part of a blog."""
+    name = slug(key)
+    return bool(name) and not (
+        is_paged(key)
+        or period(key)
+        or is_taxonomy(key)
+        or is_standing(key)
+        or is_elsewhere(key)
+        or vocabulary.ARCHIVE.fullmatch(name)
+        or vocabulary.BLOG.fullmatch(name)
+    )

@@ -1,0 +1,46 @@
+"""The links from a page to other lists of the blog's posts."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.site import addresses, vocabulary
+from blogcrawl.extract.site.links import Link, own_links
+
+
+class Kind(IntEnum):
+    """In the order worth reading: the earlier kinds list more posts a request."""
+
+    BLOG = 0
+    ARCHIVE = 1
+    PERIOD = 2
+    TAXONOMY = 3
+
+
+class ArchiveLink(NamedTuple):
+    kind: Kind
+    url: str
+    key: str
+
+
+def archive_links(document: Document) -> list[ArchiveLink]:
+    found = {}
+    for link in own_links(document):
+        if link.key not in found and (kind := _kind(link)) is not None:
+            found[link.key] = ArchiveLink(kind, link.url, link.key)
+    return list(found.values())
+
+
+def _kind(link: Link) -> Kind | None:
+    if addresses.is_paged(link.key) or addresses.is_elsewhere(link.key):
+        return None
+    if addresses.is_taxonomy(link.key):
+        return Kind.TAXONOMY
+    if addresses.period(link.key):
+        return Kind.PERIOD
+    names = (addresses.slug(link.key), link.label.strip(" .…»›→"))
+    if any(map(vocabulary.ARCHIVE.fullmatch, names)):
+        return Kind.ARCHIVE
+    return Kind.BLOG if any(map(vocabulary.BLOG.fullmatch, names)) else None

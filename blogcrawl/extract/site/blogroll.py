@@ -1,0 +1,91 @@
+"""The other sites that a page recommends outside its posts."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Container
+from itertools import islice
+
+from blogcrawl import urls
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.site import addresses, vocabulary
+from blogcrawl.extract.site.links import Link, links_of, own_links
+from blogcrawl.extract.text import names_of, raw_text, squash
+
+_NO_ENDORSEMENT = {"nofollow", "ugc", "sponsored", "me", "license", "generator", "designer"}
+_NOT_A_BLOGROLL = re.compile(
+    r"comment|social|shar(?:e|ing)|credit|copyright|sponsor|advert|\bads?\b"
+)
+_NEARBY = 4  # ancestors whose names describe a link
+
+
+def blogroll(document: Document, skipped: Container[Element]) -> list[str]:
+    """Links to other hosts that stand in a list or under a blogroll's heading.
+
+    `skipped` are the elements that hold posts and comments.
+    """
+    outward = [link for link in _outward(document, skipped) if not _is_credit(link.element)]
+    neighbours = Counter(group for link in outward for group in _ancestors(link.element, 2))
+    return [
+        link.url
+        for link in outward
+        if any(e.tag == "li" or neighbours[e] > 1 for e in _ancestors(link.element, 2))
+        or _is_headed_as_blogroll(link.element)
+    ]
+
+
+def blogroll_page(document: Document) -> str | None:
+    """The address of the blog's page of links, if it has one."""
+    for link in own_links(document):
+        if any(map(vocabulary.BLOGROLL.fullmatch, (link.label, addresses.slug(link.key)))):
+            if not addresses.is_taxonomy(link.key) and not addresses.is_file(link.key):
+                return link.url
+    return None
+
+
+def recommended(document: Document, skipped: Container[Element]) -> list[str]:
+    """On a page of links, every endorsed link counts."""
+    return [link.url for link in _outward(document, skipped) if not _is_credit(link.element)]
+
+
+def _outward(document: Document, skipped: Container[Element]) -> list[Link]:
+    host = urls.host_of(document.url)
+    return [
+        link
+        for link in links_of(document)
+        if link.element.tag == "a"
+        and urls.host_of(link.url) != host
+        and _NO_ENDORSEMENT.isdisjoint(link.rel)
+        and not any(ancestor in skipped for ancestor in link.element.iterancestors())
+        and not any(_is_other_box(e) for e in _ancestors(link.element, _NEARBY))
+    ]
+
+
+def _ancestors(element: Element, count: int) -> list[Element]:
+    return [e for e in islice(element.iterancestors(), count) if e.tag not in ("body", "html")]
+
+
+def _is_other_box(element: Element) -> bool:
+    return bool(_NOT_A_BLOGROLL.search(names_of(element)))
+
+
+def _is_credit(anchor: Element) -> bool:
+    """ "Powered by X, theme by Y": the words stand in the link or in the text around it."""
+    parent = next(anchor.iterancestors())
+    previous = anchor.getprevious()
+    images = " ".join(image.get("alt", "") for image in anchor.iter("img"))
+    before = (parent.text or "")[-80:] + ("" if previous is None else (previous.tail or "")[-80:])
+    return bool(vocabulary.CREDIT.search(f"{before} {raw_text(anchor)} {images}".lower()))
+
+
+def _is_headed_as_blogroll(anchor: Element) -> bool:
+    for element in (anchor, *_ancestors(anchor, 2)):
+        heading = element.getprevious()
+        if "blogroll" in names_of(element) or (
+            heading is not None
+            and vocabulary.BLOGROLL.search(squash(raw_text(heading))[:40].lower())
+        ):
+            return True
+    return False

@@ -1,0 +1,40 @@
+"""The forms that a blog's permalinks take, learned from the posts found so far."""
+
+from __future__ import annotations
+
+import re
+
+from blogcrawl.extract.site import addresses
+
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?)$")
+
+
+class PostShapes:
+    """`/2024/03/first/` and `/2025/11/second/` have one shape, which `/tag/x/` has not."""
+
+    def __init__(self, known: dict[str, tuple[int, list[str | None]]] | None = None) -> None:
+        # For each outline: how many posts had it, and the segments that all of them shared.
+        self.known = dict(known or {})
+
+    def add(self, key: str) -> None:
+        parts = addresses.segments(key)
+        outline = _outline(parts)
+        count, shared = self.known.get(outline, (0, [*parts]))
+        self.known[outline] = (
+            count + 1,
+            [p if p == s and not p.isdigit() else None for p, s in zip(parts, shared, strict=True)],
+        )
+
+    def fits(self, key: str) -> bool:
+        parts = addresses.segments(key)
+        count, shared = self.known.get(_outline(parts), (0, []))
+        if count == 1:
+            shared = [*shared[:-1], None]  # one example cannot show that its slug varies
+        return count > 0 and all(s in (None, p) for p, s in zip(parts, shared, strict=False))
+
+
+def _outline(parts: list[str]) -> str:
+    extension = _EXTENSION.search("".join(parts[-1:]))
+    return "".join("9" if part.isdigit() else "a" for part in parts) + (
+        extension[0] if extension else ""
+    )

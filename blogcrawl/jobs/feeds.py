@@ -1,0 +1,34 @@
+"""Opens a blog's feed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.index import Index, feed_index
+from blogcrawl.extract.site import addresses
+from blogcrawl.jobs.steps import Job
+from blogcrawl.jobs.visit import Visit
+from blogcrawl.politeness.platforms import platform_of
+
+
+def first_feed(visit: Visit, home: Index, candidates: Iterable[str]) -> Job[Index | None]:
+    """The first of `candidates` that is a feed of this blog's posts."""
+    for url in candidates:
+        index = yield from visit.get(url, partial(feed_index, home=home), guess=True)
+        if index is not None and index.entries:
+            return index
+    return None
+
+
+def front_door(url: str) -> str:
+    """Where to start reading a site: at its feed, on a platform that forbids all else."""
+    platform = platform_of(url)
+    if platform and platform.feeds_only and platform.feed_path:
+        return urls.absolute(platform.feed_path, url) or url
+    return url
+
+
+def is_api(url: str) -> bool:
+    return "wp" in addresses.segments(urls.page_key(url))

@@ -1,0 +1,92 @@
+"""Follows a feed or a listing from page to page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.index import Index
+from blogcrawl.jobs.feeds import is_api
+from blogcrawl.jobs.harvest.collector import Collector
+from blogcrawl.jobs.harvest.state import State
+from blogcrawl.jobs.steps import Job
+from blogcrawl.model import Resource
+
+_MOST_TRIES = 3  # links of one page that are tried as the next
+
+
+@dataclass(slots=True)
+class Reach:
+    """How far a chain of pages went."""
+
+    pages: int = 0
+    oldest: str | None = None  # the day down to which it listed every post
+    is_settled: bool = False  # it came to where nothing more is wanted
+    is_broken: bool = False  # a page that it pointed to could not be read
+
+    @property
+    def is_exhaustive(self) -> bool:
+        """A single page says nothing about what lies beyond it."""
+        return self.pages > 1 and not self.is_broken
+
+
+class Chain:
+    """Pages of one `source`. An entry that an earlier one of them showed is passed over."""
+
+    def __init__(
+        self, source: str, state: State, collector: Collector, read: Callable[[Resource], Index]
+    ) -> None:
+        self.visited: set[str] = set()
+        self._source = source
+        self._state = state
+        self._collector = collector
+        self._read = read
+        self._listed: set[str] = set()
+
+    def follow(self, first: Index) -> Job[Reach]:
+        reach, state = Reach(), self._state
+        index: Index | None = first
+        while index is not None:
+            self.visited.add(urls.page_key(index.url))
+            has_news = yield from self._take(index)
+            reach.pages += 1
+            days = [entry.day for entry in index.entries if entry.day]
+            reach.oldest = days[-1] if days else reach.oldest
+            is_past_since = bool(days) and state.is_before_since(days[len(days) // 2]) and state.is_before_since(days[-1])  # fmt: skip
+            is_unchanged = state.is_repeat and bool(index.entries) and not has_news
+            if is_past_since or is_unchanged or (self._collector.is_full and not index.onward):
+                reach.is_settled = True
+                break
+            if self._collector.is_full:
+                state.cap, reach.is_settled = f"max_posts ({state.limits.max_posts})", True
+                break
+            index = yield from self._next(index, reach)
+        return reach
+
+    def _take(self, index: Index) -> Job[bool]:
+        state = self._state
+        fresh = [entry for entry in index.entries if entry.key not in self._listed]
+        self._listed.update(entry.key for entry in fresh)
+        if any(map(state.ledger.id_of, fresh)):
+            state.fruitless = 0  # passing posts that are known is progress too
+        state.neighbours.add_listing(index)
+        whole = index.feed is not None and is_api(index.url)
+        return (yield from self._collector.take(self._source, fresh, whole=whole))
+
+    def _next(self, index: Index, reach: Reach) -> Job[Index | None]:
+        state = self._state
+        unvisited = [url for url in index.onward if urls.page_key(url) not in self.visited]
+        for url in unvisited[:_MOST_TRIES]:
+            if state.is_trapped:
+                reach.is_broken = True
+                break
+            self.visited.add(urls.page_key(url))
+            page = yield from state.visit.follow(url, self._read)
+            state.fruitless += 1
+            if page is not None and any(entry.key not in self._listed for entry in page.entries):
+                return page
+            # Paging by convention ends at a missing page; a link that leads nowhere is a gap.
+            is_end = index.feed is not None and (page is not None or state.visit.found_it_gone)
+            reach.is_broken |= not is_end and (page is None or url == index.onward[0])
+        return None

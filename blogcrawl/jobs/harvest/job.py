@@ -1,0 +1,139 @@
+"""The harvesting job: the order in which a blog's sources are read, and when to stop."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.entries import LINK, Entry
+from blogcrawl.extract.blog.index import Index, feed_index
+from blogcrawl.extract.blog.reader import BlogReader
+from blogcrawl.extract.generator import detect_engine
+from blogcrawl.extract.rule import RuleBook
+from blogcrawl.jobs.feeds import first_feed, front_door
+from blogcrawl.jobs.harvest.archives import read_archives
+from blogcrawl.jobs.harvest.chain import Chain, Reach
+from blogcrawl.jobs.harvest.collector import Collector
+from blogcrawl.jobs.harvest.sitemaps import read_sitemaps
+from blogcrawl.jobs.harvest.state import TRAP, State
+from blogcrawl.jobs.leads import site_root
+from blogcrawl.jobs.steps import Harvested, Job, Limits, Memory, T
+
+_MOST_FEEDS = 4
+
+
+def harvest(
+    home: str, limits: Limits, memory: Memory, rules: RuleBook, feed: str | None = None
+) -> Job[Harvested]:
+    """`memory` is what the last harvest of this blog returned, and `feed` what scouting found."""
+    state = State(home, limits, memory)
+    reader = BlogReader(home, rules, state.before.get("learned"))
+    front = yield from state.visit.get(front_door(home), reader.read_index)
+    if front is None:
+        return Harvested(state.visit.last_failure, partial=True, memory=memory)
+    front.feed_url = feed
+    yield from _Harvest(state, reader, front).run()
+    return Harvested(
+        partial=state.visit.missed > 0,
+        problems=dict(state.visit.problems),
+        cap=state.cap,
+        gone=state.gone,
+        rules=reader.rules.to_dicts(),
+        memory=state.to_memory(reader.learned()),
+    )
+
+
+class _Harvest:
+    def __init__(self, state: State, reader: BlogReader, front: Index) -> None:
+        self._state = state
+        self._reader = reader
+        self._front = front
+        self._collector = Collector(state, reader)
+        state.home = front.url if front.feed is None else front.feed.home or site_root(front.url)
+        state.language = front.document.language if front.document is not None else None
+
+    def run(self) -> Job[None]:
+        state, collector = self._state, self._collector
+        by_feed = yield from self._stage(self._read_feed())
+        by_listing = yield from self._stage(self._read_listing(by_feed))
+        is_settled = by_listing.is_settled or (by_feed.is_settled and not by_listing.pages)
+        if not state.is_repeat:
+            state.is_exhaustive |= by_listing.is_exhaustive
+        if self._front.document is not None and not collector.is_full:
+            yield from self._stage(read_sitemaps(state, collector, self._usual_sitemaps()))
+        if not is_settled and not state.is_exhaustive:
+            oldest = min(filter(None, (by_feed.oldest, by_listing.oldest)), default=None)
+            yield from self._stage(read_archives(state, self._reader, collector, oldest))
+            yield from self._stage(self._read_guesses())
+        if state.limits.refresh:
+            yield from self._stage(self._read_unlisted())
+
+    def _stage(self, job: Job[T]) -> Job[T]:
+        """Run one source. A trap in it ends it, and not the sources that follow."""
+        state = self._state
+        state.fruitless = 0
+        result = yield from job
+        if state.is_trapped:
+            state.cap = state.cap or TRAP
+        yield from self._collector.flush()
+        return result
+
+    def _read_feed(self) -> Job[Reach]:
+        state, front = self._state, self._front
+        first = front if front.feed is not None else (yield from self._open_feed())
+        state.title, state.engine = front.identity(first)
+        if first is None or first.feed is None:
+            return Reach()
+        state.feed = first.url
+        chain = Chain("feed", state, self._collector, partial(feed_index, home=front))
+        reach = yield from chain.follow(first)
+        yield from self._collector.flush()
+        if not state.is_repeat and not reach.is_broken and (reach.pages > 1 or first.feed.complete):
+            listed = (entry for entry in front.entries if not state.is_too_old(entry))
+            state.is_exhaustive = all(map(state.ledger.id_of, listed))
+        return reach
+
+    def _open_feed(self) -> Job[Index | None]:
+        state, front = self._state, self._front
+        if state.feed is not None:
+            first = yield from state.visit.follow(state.feed, partial(feed_index, home=front))
+            if first is not None or state.visit.missed:
+                return first
+        elif state.is_repeat and front.feed_url is None:
+            return None
+        return (yield from first_feed(state.visit, front, front.feed_addresses()[:_MOST_FEEDS]))
+
+    def _read_listing(self, by_feed: Reach) -> Job[Reach]:
+        front = self._front
+        if front.document is None:
+            return Reach()
+        if self._state.is_exhaustive and by_feed.pages and not self._state.is_repeat:
+            front.onward = []
+        chain = Chain("listing", self._state, self._collector, self._reader.read_index)
+        reach = yield from chain.follow(front)
+        return reach if front.entries or reach.pages > 1 else Reach()
+
+    def _usual_sitemaps(self) -> list[str]:
+        engine = self._front.document and detect_engine(self._front.document)
+        paths = (*(engine.sitemaps if engine else ()), "sitemap.xml", "/sitemap.xml")
+        return list(
+            dict.fromkeys(filter(None, (urls.absolute(p, self._state.home) for p in paths)))
+        )
+
+    def _read_guesses(self) -> Job[None]:
+        """Links that look like the known posts' addresses. Each post read may add more."""
+        state = self._state
+        while not (self._collector.is_full or state.is_trapped):
+            entries = [e for e in state.neighbours.drain_guesses() if state.is_likely_post(e.key)]
+            if not entries:
+                break
+            yield from self._collector.take(LINK, entries)
+            yield from self._collector.flush()
+
+    def _read_unlisted(self) -> Job[None]:
+        """Stored posts that no source shows any more are either still there or gone."""
+        ledger = self._state.ledger
+        for id_, known in [*ledger.posts.items()]:
+            if known.has_page and id_ not in ledger.met and not self._collector.is_full:
+                self._state.fruitless = 0
+                yield from self._collector.take(LINK, [Entry.at(known.url, LINK)])

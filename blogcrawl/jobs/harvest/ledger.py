@@ -1,0 +1,122 @@
+"""Which posts of a blog are known, under which names, and what was last shown of each."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.entries import Entry, name_of
+from blogcrawl.extract.text import letters
+from blogcrawl.model import Post
+
+_OPENING = 300  # characters in which two posts of one day and title differ
+_DISTINCTIVE = 200  # a shorter text may well be posted twice
+_RETRY = "retry"
+
+
+class Known(NamedTuple):
+    url: str
+    has_page: bool
+    from_feed: bool
+    opening: int
+    text: int  # its date and text; 0 where that is too little to know it by
+    content: int  # all that an author or a commenter can change
+
+    @classmethod
+    def of(cls, post: Post, entry: Entry) -> Known:
+        text = letters(post.text)
+        is_distinctive = len(text) >= _DISTINCTIVE
+        comments = letters("".join(comment.text for comment in post.comments))
+        return cls(
+            post.url,
+            entry.has_page,
+            entry.is_from_feed,
+            _digest(text[:_OPENING] or post.html),
+            _digest(f"{(post.published or '')[:10]} {text}") if is_distinctive else 0,
+            _digest(f"{letters(post.title or '')} {text} {comments}"),
+        )
+
+
+class Ledger:
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self.posts = {id_: Known(*known) for id_, known in stored.get("posts", {}).items()}
+        self.met: set[str] = set()  # the posts that this run has come across
+        self._aliases: dict[str, str] = dict(stored.get("aliases", {}))
+        self._marks: dict[str, str] = dict(stored.get("marks", {}))
+        self._by_old_text = {known.text: id_ for id_, known in self.posts.items() if known.text}
+
+    def to_dict(self) -> dict[str, Any]:
+        posts = {id_: [*known] for id_, known in self.posts.items()}
+        return {"posts": posts, "aliases": self._aliases, "marks": self._marks}
+
+    def id_at(self, key: str) -> str | None:
+        id_ = urls.post_id(key)
+        id_ = id_ if id_ in self.posts else self._aliases.get(_short(key), "")
+        return id_ if id_ in self.posts else None
+
+    def id_of(self, entry: Entry) -> str | None:
+        """The known post that `entry` shows, by its address, its guid or its day and title."""
+        if id_ := self.id_at(entry.key):
+            return id_
+        # A guid that this run has met already is one that the feed gives to several posts.
+        if (id_ := self.id_at(_guid_key(entry))) and id_ not in self.met:
+            return id_
+        id_ = self.id_at(f"name {name_of(entry.draft)}") if entry.draft.published else None
+        return id_ if id_ and self.posts[id_].has_page != entry.has_page else None
+
+    def twin_of(self, name: str, known: Known) -> str | None:
+        """The post with the same day, title and first words at another address."""
+        id_ = self.id_at(f"name {name}")
+        if id_ is None:
+            return None
+        other = self.posts[id_]
+        return id_ if other.opening == known.opening or other.has_page != known.has_page else None
+
+    def earlier_self_of(self, known: Known) -> str | None:
+        """A post of an earlier run with this one's day and text, which may have been renamed."""
+        id_ = self._by_old_text.get(known.text)
+        return id_ if id_ in self.posts and id_ not in self.met else None
+
+    def record(self, id_: str, known: Known, name: str) -> None:
+        self.posts[id_] = known
+        self._aliases[_short(f"name {name}")] = id_
+
+    def meet(self, id_: str, entry: Entry, *keys: str) -> None:
+        """Note that the post was come across as `entry`, and under `keys`."""
+        self.met.add(id_)
+        for key in (entry.key, _guid_key(entry), *keys):
+            if key and urls.post_id(key) != id_:
+                self._aliases[_short(key)] = id_
+
+    def note(self, source: str, entry: Entry, id_: str | None) -> bool:
+        """Remember what `source` shows of the entry, and say whether that is news."""
+        slot, mark = _slot(source, entry.key), entry.mark()
+        before = self._marks.get(slot)
+        self._marks[slot] = mark
+        if before is None and id_ is not None:
+            known = self.posts[id_]
+            has_moved = entry.is_from_feed and known.from_feed and entry.has_page
+            return has_moved and urls.page_key(known.url) != entry.key
+        return before != mark
+
+    def retry(self, source: str, entry: Entry) -> None:
+        """Make the entry news again in the next run."""
+        self._marks[_slot(source, entry.key)] = _RETRY
+
+
+def _guid_key(entry: Entry) -> str:
+    guid = entry.draft.guid
+    return f"guid {guid} {entry.day}" if guid and guid != entry.url else ""
+
+
+def _slot(source: str, key: str) -> str:
+    return _short(f"{source} {key}")
+
+
+def _short(key: str) -> str:
+    return urls.post_id(key)[:14]
+
+
+def _digest(text: str) -> int:
+    return crc32(text.encode(errors="replace"))

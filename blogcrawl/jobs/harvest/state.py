@@ -1,0 +1,102 @@
+"""What one harvest knows: from the last one, and from what it has read so far."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.entries import Entry
+from blogcrawl.extract.blog.neighbours import Neighbours
+from blogcrawl.extract.site import addresses
+from blogcrawl.extract.site.shapes import PostShapes
+from blogcrawl.jobs.feeds import front_door
+from blogcrawl.jobs.harvest.ledger import Ledger
+from blogcrawl.jobs.harvest.trust import FeedTrust
+from blogcrawl.jobs.steps import Limits, Memory
+from blogcrawl.jobs.visit import Visit
+
+VERSION = 1
+MOST_FRUITLESS = 40  # pages in a row that give no post
+TRAP = f"{MOST_FRUITLESS} pages in a row without a new post"
+
+
+class State:
+    def __init__(self, home: str, limits: Limits, memory: Memory) -> None:
+        self.before = memory if memory.get("version") == VERSION else {}
+        self.home = home
+        self.limits = limits
+        self.title: str | None = None
+        self.engine: str | None = None
+        self.language: str | None = None
+        self.visit = Visit()
+        self.ledger = Ledger(self.before.get("ledger", {}))
+        self.shapes = PostShapes(self.before.get("shapes"))
+        self.trust = FeedTrust(**self.before.get("trust", {}))
+        self.neighbours = Neighbours(self.shapes)
+        self.gone: list[str] = []
+        self.fruitless = 0
+        # Only after a whole harvest of at least this much may an unchanged page end the search.
+        self.is_repeat = not limits.refresh and self._was_covered(self.before.get("covered"))
+        self.cap: str | None = self.before["cap"] if self.is_repeat else None
+        self.feed: str | None = self.before["feed"] if self.is_repeat else None
+        self.sitemaps: list[str] = self.before["sitemaps"] if self.is_repeat else []
+        self.is_exhaustive: bool = self.is_repeat and self.before["is_exhaustive"]
+
+    def to_memory(self, learned: dict[str, Any]) -> Memory:
+        covered = self.before["covered"] if self.is_repeat else self._extent()
+        return {
+            "version": VERSION,
+            "covered": None if self.visit.missed else covered,
+            "cap": self.cap,
+            "feed": self.feed,
+            "sitemaps": self.sitemaps,
+            "is_exhaustive": self.is_exhaustive,
+            "ledger": self.ledger.to_dict(),
+            "shapes": {outline: [*shape] for outline, shape in self.shapes.known.items()},
+            "trust": asdict(self.trust),
+            "learned": learned,
+        }
+
+    @property
+    def is_trapped(self) -> bool:
+        return self.fruitless >= MOST_FRUITLESS
+
+    def is_before_since(self, day: str | None) -> bool:
+        """`day` may be only a month or a year, or a whole time."""
+        since = self.limits.since
+        return bool(since and day) and (day or "")[:10] < str(since)[: len(day or "")]
+
+    def is_too_old(self, entry: Entry) -> bool:
+        return self.is_before_since(entry.day or entry.draft.updated)
+
+    def may_fetch(self, url: str) -> bool:
+        is_open = front_door(url) == url
+        return is_open and urls.host_of(url) == urls.host_of(self.home)
+
+    def is_own_page(self, url: str) -> bool:
+        """False where a post's address redirects to another site, or to the home page."""
+        return self.may_fetch(url) and urls.page_key(url) != urls.page_key(self.home)
+
+    def is_within_blog(self, key: str) -> bool:
+        return addresses.is_under(key, urls.page_key(self.home).partition("?")[0])
+
+    def is_likely_post(self, key: str) -> bool:
+        """Whether an address that nothing vouches for is worth a request."""
+        if not addresses.may_be_post(key) or (self.is_exhaustive and key in self.neighbours.menu):
+            return False
+        return self.shapes.fits(key) if self.shapes.known else self.is_within_blog(key)
+
+    def remove(self, id_: str) -> None:
+        del self.ledger.posts[id_]
+        self.gone.append(id_)
+
+    def _extent(self) -> dict[str, Any]:
+        return {"max_posts": self.limits.max_posts, "since": str(self.limits.since or "")}
+
+    def _was_covered(self, covered: dict[str, Any] | None) -> bool:
+        if covered is None:
+            return False
+        wanted = self._extent()
+        is_enough = not covered["max_posts"] or 0 < wanted["max_posts"] <= covered["max_posts"]
+        return bool(is_enough and covered["since"] <= wanted["since"])

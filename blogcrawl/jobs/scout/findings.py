@@ -1,0 +1,42 @@
+"""What scouting found at a site, in the form that is remembered between runs."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from blogcrawl.jobs.leads import leads_in
+from blogcrawl.jobs.steps import Memory, Scouted
+
+VERSION = 1
+MOST_LINKS = 2000  # sites that one blog can vouch for
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    key: str
+    home: str
+    is_blog: bool
+    title: str | None
+    engine: str | None
+    feed: str | None
+    mark: str  # while the home page still gives this, its posts need not be read again
+    cited: list[str]
+    blogroll: list[str]
+
+    @classmethod
+    def recall(cls, memory: Memory) -> Findings | None:
+        return cls(**memory["findings"]) if memory.get("version") == VERSION else None
+
+    def to_scouted(self) -> Scouted:
+        links = leads_in([*self.blogroll, *self.cited], self.key) if self.is_blog else []
+        return Scouted(
+            self.key,
+            self.home,
+            self.is_blog,
+            reason=None if self.is_blog else "no dated posts of prose",
+            title=self.title,
+            engine=self.engine,
+            feed=self.feed,
+            links=links[:MOST_LINKS],
+            memory={"version": VERSION, "findings": asdict(self)},
+        )

@@ -1,0 +1,137 @@
+"""Finds the page that lists a site's posts, from any address on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.index import Index
+from blogcrawl.extract.blog.reader import BlogReader
+from blogcrawl.extract.site import addresses, vocabulary
+from blogcrawl.extract.site.archives import Kind, archive_links
+from blogcrawl.extract.site.links import own_links
+from blogcrawl.jobs.feeds import front_door
+from blogcrawl.jobs.leads import site_key, site_root
+from blogcrawl.jobs.steps import Job
+from blogcrawl.jobs.visit import Visit
+
+_MOST_TRIES = 2
+
+
+def home_of_seed(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None]:
+    """A seed may be a home page, a blog under a path, a feed, a post or a tag's page."""
+    given = yield from visit.get(front_door(url), reader.read_index)
+    if given is None:
+        return None
+    if given.feed is not None:
+        return (yield from _home_of_feed(visit, reader, given))
+    if _is_home(given):
+        return given
+    if urls.page_key(given.url) == site_key(given.url):
+        return (yield from _blog_of_site(visit, reader, given, url))
+    fallback = None
+    for parent in _parents(given):
+        page = yield from visit.get(parent, reader.read_index, guess=True)
+        if page is not None and _lists_posts(page):
+            return page
+        fallback = page or fallback
+    if (
+        fallback is None
+        or given.entries
+        or vocabulary.BLOG.fullmatch(addresses.slug(urls.page_key(url)))
+    ):
+        return given
+    return (yield from _blog_of_site(visit, reader, fallback, url))
+
+
+def home_of_link(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None]:
+    top = yield from visit.get(front_door(site_root(url)), reader.read_index)
+    if top is not None:
+        return (yield from _blog_of_site(visit, reader, top, url))
+    if visit.last_failure and not visit.last_failure.temporary and (folder := _first_folder(url)):
+        return (yield from visit.get(folder, reader.read_index))
+    return None
+
+
+def key_of(visit: Visit, reader: BlogReader, home: Index, *, ask: bool) -> Job[str]:
+    """A blog under a path is its whole site's blog where the site's front page lists it too."""
+    key, site = urls.page_key(home.url), site_key(home.url)
+    if key == site or home.feed is not None:
+        return site
+    if not ask:
+        return key
+    top = yield from visit.get(site_root(home.url), reader.read_index, guess=True)
+    if top is None or site_key(top.url) != site:
+        return key
+    ours, theirs = ({entry.key for entry in page.entries} for page in (home, top))
+    return (
+        site if _lists_posts(top) and len(ours & theirs) * 2 > min(len(ours), len(theirs)) else key
+    )
+
+
+def _lists_posts(page: Index) -> bool:
+    return any(entry.day for entry in page.entries)
+
+
+def _is_home(page: Index) -> bool:
+    key = urls.page_key(page.url)
+    is_part = addresses.is_paged(key) or addresses.is_taxonomy(key) or addresses.period(key)
+    return _lists_posts(page) and not is_part and not addresses.day_in(key)
+
+
+def _home_of_feed(visit: Visit, reader: BlogReader, feed: Index) -> Job[Index]:
+    """The page that the feed names as its own, or the feed itself where that cannot be read."""
+    named = feed.feed and feed.feed.home and urls.clean(feed.feed.home)
+    if not named or urls.page_key(named) == urls.page_key(feed.url):
+        named = site_root(feed.entries[0].url if feed.entries else feed.url)
+    if front_door(named) != named:
+        return feed
+    page = yield from visit.get(named, reader.read_index, guess=True)
+    if page is None or page.document is None:
+        return feed
+    page.feed_url = feed.url
+    return page
+
+
+def _blog_of_site(visit: Visit, reader: BlogReader, top: Index, url: str) -> Job[Index]:
+    """The front page where it lists posts; else the section that does; else the front page."""
+    if _lists_posts(top) or top.document is None:
+        return top
+    sections = sorted(link for link in archive_links(top.document) if link.kind <= Kind.ARCHIVE)
+    candidates = {
+        urls.page_key(u): u for u in (_first_folder(url), *(s.url for s in sections)) if u
+    }
+    for key in sorted(candidates, key=lambda key: "blog" not in addresses.slug(key))[:_MOST_TRIES]:
+        page = yield from visit.get(candidates[key], reader.read_index, guess=True)
+        if page is not None and page.entries and urls.host_of(page.url) == urls.host_of(top.url):
+            if vocabulary.ARCHIVE.fullmatch(addresses.slug(key)):
+                return replace(top, entries=page.entries, onward=page.onward)
+            if _lists_posts(page) or not top.entries:
+                return page
+    return top
+
+
+def _first_folder(url: str) -> str | None:
+    """`/notes/` for a link to `/notes/2024/title`."""
+    root = site_root(url)
+    folder, slash, _ = url.removeprefix(root).lstrip("/").partition("/")
+    if not folder or folder.isdigit() or "?" in folder or not (slash or "blog" in folder):
+        return None
+    return f"{root.rstrip('/')}/{folder}/"
+
+
+def _parents(page: Index) -> Iterator[str]:
+    """The folders above a page that it links to, from the nearest, and then the site's top."""
+    key, top = urls.page_key(page.url), site_key(page.url)
+    links = own_links(page.document) if page.document is not None else []
+    above = {
+        link.key: link.url
+        for link in links
+        if addresses.is_under(key, link.key)
+        and len(link.key) > len(top)
+        and not (addresses.period(link.key) or addresses.day_in(link.key))
+        and not addresses.is_taxonomy(link.key)
+    }
+    yield from (above[parent] for parent in sorted(above, key=len, reverse=True)[:_MOST_TRIES])
+    yield site_root(page.url)

@@ -1,0 +1,101 @@
+"""The scouting job."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from zlib import crc32
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.index import Index
+from blogcrawl.extract.blog.reader import BlogReader
+from blogcrawl.extract.comments import find_comments
+from blogcrawl.extract.rule import RuleBook
+from blogcrawl.extract.site.blogroll import blogroll, blogroll_page, recommended
+from blogcrawl.jobs.feeds import front_door
+from blogcrawl.jobs.leads import is_giant, is_other_software, leads_in
+from blogcrawl.jobs.scout.findings import Findings
+from blogcrawl.jobs.scout.home import home_of_link, home_of_seed, key_of
+from blogcrawl.jobs.scout.skim import Skim
+from blogcrawl.jobs.steps import Failure, Job, Lead, Memory, Scouted
+from blogcrawl.jobs.visit import Visit
+from blogcrawl.model import Resource
+
+POSTS, REQUESTS = 10, 5
+SEED_POSTS, SEED_REQUESTS = 100, 150
+_POSTS_TO_JUDGE = 3
+
+
+def scout(
+    lead: Lead, memory: Memory, *, is_seed: bool, follow_links: bool, book: RuleBook
+) -> Job[Scouted]:
+    """`memory` is what the last scouting of this lead returned."""
+    visit, reader = Visit(), BlogReader(lead.url, book)
+    before = Findings.recall(memory)
+    home = yield from _find_home(visit, reader, lead, before, is_seed)
+    if home is None:
+        failure = visit.last_failure or Failure("unreadable")
+        known = before.to_scouted() if before else Scouted(lead.key, lead.url)
+        return replace(known, failure=failure)
+    if reason := _exclusion(home, is_seed):
+        return Scouted(lead.key, lead.url, reason=reason)
+
+    roll = (yield from _blogroll(visit, reader, home)) if follow_links else []
+    wanted = _POSTS_TO_JUDGE if not follow_links else SEED_POSTS if is_seed else POSTS
+    mark = f"{wanted} {home.url} {crc32(' '.join(e.mark() for e in home.entries).encode()):x}"
+    if before and home.entries and before.mark == mark:
+        return replace(before, blogroll=roll).to_scouted()
+
+    skim = Skim(visit, reader, wanted, SEED_REQUESTS if is_seed and follow_links else REQUESTS)
+    yield from skim.run(home)
+    key = yield from key_of(visit, reader, home, ask=is_seed and follow_links)
+    glimpses = skim.glimpses.values()
+    cited = leads_in((link for glimpse in glimpses for link in glimpse.links), key)
+    title, engine = home.identity(skim.feed)
+    return Findings(
+        key=key,
+        home=home.url,
+        is_blog=sum(glimpse.is_dated_prose for glimpse in glimpses) >= min(2, len(glimpses) or 1),
+        title=title,
+        engine=engine,
+        feed=skim.feed.url if skim.feed else home.feed_url,
+        mark="" if visit.was_refused_today else mark,
+        cited=[lead.url for lead in cited],
+        blogroll=roll,
+    ).to_scouted()
+
+
+def _find_home(
+    visit: Visit, reader: BlogReader, lead: Lead, before: Findings | None, is_seed: bool
+) -> Job[Index | None]:
+    if before and before.is_blog:
+        home = yield from visit.get(front_door(before.home), reader.read_index)
+        if home is not None and (home.entries or before.feed):
+            return replace(home, feed_url=before.feed)
+        if visit.last_failure and visit.last_failure.temporary:
+            return None
+    return (yield from (home_of_seed if is_seed else home_of_link)(visit, reader, lead.url))
+
+
+def _exclusion(home: Index, is_seed: bool) -> str | None:
+    if is_seed:
+        return None
+    if is_giant(home.url):
+        return f"redirects to {urls.host_of(home.url)}"
+    if home.document is not None and is_other_software(home.document.meta.get("generator", "")):
+        return "a forum, a wiki or a shop"
+    return None
+
+
+def _blogroll(visit: Visit, reader: BlogReader, home: Index) -> Job[list[str]]:
+    if home.document is None:
+        return []
+    posts = {part for entry in home.entries for part in entry.draft.body}
+    links = blogroll(home.document, posts)
+
+    def read(resource: Resource) -> list[str]:
+        document = reader.document(resource)
+        return recommended(document, set(find_comments(document).elements))
+
+    if (home.entries or home.feed_addresses()) and (url := blogroll_page(home.document)):
+        links += (yield from visit.get(url, read, guess=True)) or []
+    return links

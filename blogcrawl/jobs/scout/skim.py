@@ -1,0 +1,102 @@
+"""Reads a site's newest posts, as cheaply as it can, for their prose and their links."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from blogcrawl import urls
+from blogcrawl.extract.blog.entries import Entry
+from blogcrawl.extract.blog.index import Index, feed_index
+from blogcrawl.extract.blog.reader import BlogReader, PostPage
+from blogcrawl.extract.body import Body, render
+from blogcrawl.extract.text import words
+from blogcrawl.jobs.feeds import first_feed, is_api
+from blogcrawl.jobs.steps import Job
+from blogcrawl.jobs.visit import Visit
+
+_PROSE_WORDS = 20
+_MOST_FEEDS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Glimpse:
+    is_dated_prose: bool
+    links: list[str]
+
+    @classmethod
+    def of(cls, body: Body, day: str | None) -> Glimpse:
+        is_prose = len(words(body.text[: 20 * _PROSE_WORDS])) >= _PROSE_WORDS
+        return cls(bool(day) and is_prose, body.followed_links)
+
+
+class Skim:
+    """Stops at `wanted` posts, or when the visit has made `budget` requests."""
+
+    def __init__(self, visit: Visit, reader: BlogReader, wanted: int, budget: int) -> None:
+        self.glimpses: dict[str, Glimpse] = {}
+        self.feed: Index | None = None
+        self._visit = visit
+        self._reader = reader
+        self._wanted = wanted
+        self._budget = budget
+        self._partial: dict[str, Entry] = {}
+
+    def run(self, home: Index) -> Job[None]:
+        self.feed = home if home.feed is not None else (yield from self._open_feed(home))
+        for index in (self.feed, home):
+            if index is not None:
+                yield from self._follow(index, home)
+        guesses = [] if self._seen else [entry for entry in home.possible_posts() if entry.day]
+        for entry in [*self._partial.values(), *guesses][: self._wanted]:
+            if self._may_ask and urls.host_of(entry.url) == urls.host_of(home.url):
+                yield from self._read_page(entry)
+
+    @property
+    def _seen(self) -> int:
+        return len(self.glimpses)
+
+    @property
+    def _may_ask(self) -> bool:
+        return self._visit.requests < self._budget
+
+    def _open_feed(self, home: Index) -> Job[Index | None]:
+        # A page of the API holds a hundred posts, which is too much to ask for a few.
+        candidates = [u for u in home.feed_addresses() if self._wanted >= 100 or not is_api(u)]
+        room = min(_MOST_FEEDS, max(1, self._budget - self._visit.requests - 1))
+        return (yield from first_feed(self._visit, home, candidates[:room]))
+
+    def _follow(self, first: Index, home: Index) -> Job[None]:
+        read = self._reader.read_index if first.feed is None else partial(feed_index, home=home)
+        index: Index | None = first
+        listed: set[str] = set()
+        while index is not None and not listed.issuperset(e.key for e in index.entries):
+            for entry in index.entries:
+                listed.add(entry.key)
+                self._take(entry)
+            # Requests go first to posts that are known but unread.
+            has_room = self._visit.requests + len(self._partial) < self._budget
+            if self._seen >= self._wanted or not index.onward or not has_room:
+                break
+            index = yield from self._visit.get(index.onward[0], read, guess=True)
+
+    def _take(self, entry: Entry) -> None:
+        is_new = entry.key not in self.glimpses
+        if self._seen >= self._wanted if is_new else entry.key not in self._partial:
+            return
+        body = render(entry.draft, entry.base_url)
+        # A listing's single paragraph is as often a teaser as a whole post.
+        if not entry.has_page or (entry.is_whole and (entry.is_from_feed or "\n\n" in body.text)):
+            self._partial.pop(entry.key, None)
+        elif is_new:
+            self._partial[entry.key] = entry
+        else:
+            return
+        self.glimpses[entry.key] = Glimpse.of(body, entry.day)
+
+    def _read_page(self, entry: Entry) -> Job[None]:
+        read = partial(self._reader.read_post, entry)
+        page = yield from self._visit.get(entry.url, read, guess=True, revalidate=False)
+        if isinstance(page, PostPage):
+            body = render(page.draft, page.document.base_url)
+            self.glimpses[entry.key] = Glimpse.of(body, page.draft.published)
