@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import math
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -35,7 +35,7 @@ class SharedPacer:
         self._queue = LocalPacer()  # so that only the first in line here asks Redis
         self._thread = ThreadPoolExecutor(1)  # a single one keeps the steps in order
         source = files("blogcrawl.politeness").joinpath("pace.lua").read_text(encoding="utf-8")
-        self._script = client.register_script(source)
+        self._script: Callable[..., int] = client.register_script(source)
 
     @asynccontextmanager
     async def turn(self, lane: Lane) -> AsyncIterator[Turn]:
