@@ -6,15 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blogcrawl.extract.by_date.days import posts_of_day
-from blogcrawl.extract.dates import DatedNode, dates_on
+from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.entries import Candidate, best_entries, judge
+from blogcrawl.extract.entries.dating import datelines, yearless_datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
-from blogcrawl.extract.entries.strays import lone_record, with_strays
+from blogcrawl.extract.entries.strays import lone_records, with_featured
+from blogcrawl.extract.entries.words import is_archive
 
 _MOST_GROUPS = 4
+_PROSE_ON_AN_ARCHIVE = 2000  # a page with more does not list bare titles under years
 _WEIGHT_OF_AN_ENTRY = 50  # characters, so that an archive of bare titles counts too
 
 
@@ -24,23 +27,29 @@ def find_posts(document: Document) -> list[Draft]:
 
 def candidates(document: Document) -> Iterator[Candidate]:
     """The ways to cut the page at its dates, those with the most text first."""
-    dates = _by_mark(dates_on(document))
-    if not dates:
-        return
-    layout = document.once(Layout)
+    yield from _candidates(document.once(datelines), document)
+    if document.once(Layout).prose_in(document.root) < _PROSE_ON_AN_ARCHIVE:
+        yield from _candidates(document.once(yearless_datelines), document)
 
-    def weight(marks: list[Element]) -> int:
-        return layout.prose_between(*layout.span(marks)) + _WEIGHT_OF_AN_ENTRY * len(marks)
+
+def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidate]:
+    dates, layout = _by_mark(found), document.once(Layout)
+
+    def weight(marks: list[Element]) -> float:
+        text = layout.prose_between(*layout.span(marks)) + _WEIGHT_OF_AN_ENTRY * len(marks)
+        # Of two groups over the same posts, the one that says less beside its dates is theirs.
+        return text / 2 if len(dates[marks[0]].line) > 2 * len(dates[marks[0]].text) else text
 
     groups = [marks for marks in group_by_path(list(dates)) if len(marks) > 1]
     for marks in sorted(groups, key=weight, reverse=True)[:_MOST_GROUPS]:
-        for cut in cuts(marks):
-            records = with_strays(cut, list(dates), layout)
-            for record in records:
-                record.date = dates[record.mark]
-            yield judge([post for day in records for post in posts_of_day(day)], document, "date")
-    if record := lone_record(document):
-        yield judge(posts_of_day(record), document, "date")
+        for days in cuts(marks):
+            for day in days:
+                day.date = dates[day.mark]
+            records = [post for day in days for post in posts_of_day(day)]
+            yield judge(with_featured(records, document), document, "date")
+    if is_archive(document.url):
+        for day in lone_records(found, document):
+            yield judge(posts_of_day(day), document, "date")
 
 
 def _by_mark(dates: list[DatedNode]) -> dict[Element, DatedNode]:

@@ -74,9 +74,8 @@ def _runs(document: Document) -> Iterator[_Run]:
                 yield from _tail_run(*pending.pop(), inside_valued)
         if element in valued:
             yield _Run(element, _short_text(element) or "", value=valued[element])
-        elif (text := element.text) and _has_hint(text):
-            if element.tag not in _CODE and element not in inside_valued:
-                yield _Run(element, " ".join(text.split()))
+        elif (text := element.text) and _has_hint(text) and _is_shown(element, inside_valued):
+            yield _Run(element, " ".join(text.split()))
         if (tail := element.tail) and _has_hint(tail):
             pending.append((element, tail))
     while pending:
@@ -87,9 +86,13 @@ def _has_hint(text: str) -> bool:
     return _HINT.search(text, 0, _LONGEST_LINE) is not None
 
 
+def _is_shown(element: Element, inside_valued: set[Element]) -> bool:
+    return element.tag not in _CODE and element not in inside_valued
+
+
 def _tail_run(element: Element, tail: str, inside_valued: set[Element]) -> Iterator[_Run]:
     parent = element.getparent()
-    if parent is not None and parent.tag not in _CODE and parent not in inside_valued:
+    if parent is not None and _is_shown(parent, inside_valued):
         yield _Run(parent, " ".join(tail.split()), element)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -11,14 +12,21 @@ from blogcrawl.extract.entries.heads import Head
 from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.feed.excerpts import is_cut, is_read_more
-from blogcrawl.extract.text import BLOCKS, length_up_to, raw_text, words
+from blogcrawl.extract.fields.names import BY
+from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, words
 
 _LONGEST_TRIMMING = 400
 _LONGEST_LINE = 160
-_WHOLE_POST = 1200  # a listing with no body this long shows summaries, marked or not
+_WHOLE_POST = 1200  # characters; no summary is as long
 _MOST_LEVELS = 8
 _WRAPPERS = frozenset({"div", "article", "section", "li", "dd", "a", "tr", "td", "header", "span"})
 _TEXT_BLOCKS = frozenset({"pre", "blockquote", "figure", "table", "ol"})
+_PLAIN_SHAPES = frozenset(
+    (tag, "") for tag in ("p", "ul", "a", "b", "i", "em", "strong", *HEADINGS)
+)
+_BYLINE = re.compile(rf"^(?:{BY.pattern})|\d:\d\d", re.I)
+
+LineKey = tuple[object, ...] | None
 
 
 @dataclass(slots=True)
@@ -37,10 +45,17 @@ def read_contents(records: list[Record], heads: list[Head], layout: Layout) -> l
             _trim(content, head, stock, layout)
     for record, content in zip(records, contents, strict=True):
         content.length = _length(record, content)
-    summaries = max(content.length for content in contents) < _WHOLE_POST
+    summaries = _are_summaries(contents)
     for content, head in zip(contents, heads, strict=True):
         content.truncated = _goes_on(content, head, layout) or (summaries and bool(head.permalink))
     return contents
+
+
+def _are_summaries(contents: list[Content]) -> bool:
+    """Themes cut posts to a few lines, or to the first paragraph, without saying so."""
+    single = [c for c in contents if len(c.parts) == 1 and c.parts[0].find(".//br") is None]
+    is_short = max(content.length for content in contents) < _WHOLE_POST
+    return is_short or len(single) > 0.8 * len(contents)
 
 
 def _without_head(record: Record, head: Head, layout: Layout) -> Content:
@@ -55,6 +70,9 @@ def _without_head(record: Record, head: Head, layout: Layout) -> Content:
         if not held:
             content.parts.append(node)
         elif node is head.title or _is_line(node, head, layout):
+            if head.title in held:  # what stands above the title is a label or a picture
+                content.trimmings += content.parts
+                content.parts.clear()
             content.trimmings.append(node)
         elif len(node) and node not in held and not _has_own_prose(node):
             pending += reversed(node)
@@ -92,7 +110,7 @@ def _line_in(part: Element, sign: Element, layout: Layout) -> Element:
     return sign
 
 
-def _line_key(part: Element) -> tuple[object, ...] | None:
+def _line_key(part: Element) -> LineKey:
     """Lines that a template wrote have the same shape and open with the same word."""
     if part.tag in _TEXT_BLOCKS or length_up_to(part, _LONGEST_TRIMMING) > _LONGEST_TRIMMING:
         return None
@@ -100,16 +118,14 @@ def _line_key(part: Element) -> tuple[object, ...] | None:
     return shape_of(part), *opening[:1]
 
 
-def _stock_lines(contents: list[Content]) -> set[tuple[object, ...] | None]:
+def _stock_lines(contents: list[Content]) -> set[LineKey]:
     counts = Counter(
         key for c in contents for key in {_line_key(part) for part in c.parts[:4] + c.parts[-4:]}
     )
     return {key for key, count in counts.items() if key and count >= max(2, len(contents) * 0.6)}
 
 
-def _trim(
-    content: Content, head: Head, stock: set[tuple[object, ...] | None], layout: Layout
-) -> None:
+def _trim(content: Content, head: Head, stock: set[LineKey], layout: Layout) -> None:
     parts = content.parts
     for _ in range(2):
         parts.reverse()
@@ -123,9 +139,7 @@ def _trim(
         parts[:] = list(parts[0])
 
 
-def _is_trimming(
-    part: Element, head: Head, stock: set[tuple[object, ...] | None], layout: Layout
-) -> bool:
+def _is_trimming(part: Element, head: Head, stock: set[LineKey], layout: Layout) -> bool:
     length = length_up_to(part, _LONGEST_TRIMMING)
     if not length:
         return next(part.iter("img", "iframe", "video", "audio", "br"), None) is None
@@ -133,25 +147,25 @@ def _is_trimming(
         return False
     prose = layout.prose_in(part)
     inside = [link for link in head.links if layout.holds(part, link.element)]
-    linked = sum(len(link.label) for link in inside)
     own = head.permalink and head.permalink.page
     if any(link.page == own or known.TAXONOMY_ADDRESS.search(link.page) for link in inside):
-        return not prose and (length - linked < 2 * SHORTEST_PROSE) and not _ends_a_sentence(part)
-    return (
-        _line_key(part) in stock and not (prose and part.tag == "p") and prose <= _LONGEST_LINE / 2
-    )
+        unlinked = length - sum(len(link.label) for link in inside)
+        return prose <= _LONGEST_LINE / 2 and unlinked < _LONGEST_LINE and not _has_sentence(part)
+    if _line_key(part) not in stock or prose > _LONGEST_LINE / 2 or _has_sentence(part):
+        return False
+    # Authors repeat themselves too, but only in the plain paragraphs and headings of a text.
+    is_plain = shape_of(part) in _PLAIN_SHAPES
+    return not is_plain or bool(_BYLINE.search(raw_text(part).strip()))
 
 
-def _ends_a_sentence(part: Element) -> bool:
-    return (part.text or "").rstrip().endswith((".", "!", "?", "…", "。"))
+def _has_sentence(part: Element) -> bool:
+    texts = (str(text).strip() for text in part.xpath(".//text()[not(ancestor::a)]"))  # type: ignore[union-attr]
+    return any(len(text) > 15 and text.endswith((".", "!", "?", "…", "。", "]")) for text in texts)
 
 
 def _length(record: Record, content: Content) -> int:
-    whole = sum(
-        len(raw_text(node).strip()) + len((node.tail or "").strip()) for node in record.nodes
-    )
-    loose = len(record.nodes) > 1 and whole - sum(len(raw_text(n).strip()) for n in record.nodes)
-    return loose + sum(len(raw_text(part).strip()) for part in content.parts)
+    tails = [node.tail or "" for node in record.nodes] if len(record.nodes) > 1 else []
+    return sum(len(text.strip()) for text in (*map(raw_text, content.parts), *tails))
 
 
 def _goes_on(content: Content, head: Head, layout: Layout) -> bool:
@@ -163,4 +177,7 @@ def _goes_on(content: Content, head: Head, layout: Layout) -> bool:
     inner = [a for a in own if any(layout.holds(p, a.element) for p in content.parts[-1:])]
     content.trimmings += more
     content.trimmings += [a.element for a in inner if known.PERMALINK_LABEL.search(a.label)]
+    stem = head.permalink.page.rstrip("/")
+    if any(a.label.isdigit() and a.page.startswith(stem) and a not in own for a in head.links):
+        return True  # the first of the post's pages
     return bool(more) or not content.parts or is_cut(raw_text(content.parts[-1]).rstrip())

@@ -10,11 +10,15 @@ from blogcrawl.extract.dates import date_in_address
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.entries.bodies import Content, read_contents
+from blogcrawl.extract.entries.bylines import authors_in, tags_in
 from blogcrawl.extract.entries.heads import Head, read_heads
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.entries.verdict import objection
+from blogcrawl.extract.entries.words import COMMENT_ANCHOR
 from blogcrawl.extract.text import text_of
+
+_PROSE_IN_A_HEADER = 300  # a subtitle may stand between a title and its date
 
 
 @dataclass(slots=True)
@@ -27,12 +31,20 @@ class Candidate:
 
 
 def judge(records: list[Record], document: Document, method: str) -> Candidate:
+    layout = document.once(Layout)
+    for record in records:
+        record.date = record.date if _is_dated_at_an_end(record, layout) else None
     heads = read_heads(records, document)
-    contents = read_contents(records, heads, document.once(Layout))
+    contents = read_contents(records, heads, layout)
     entries = [
         _draft(*parts, document, method) for parts in zip(records, heads, contents, strict=True)
     ]
-    reason = objection(entries, [record.nodes for record in records], document)
+    reason = objection(entries, records, document)
+    if reason is None:
+        for record, head, content, entry in zip(records, heads, contents, entries, strict=True):
+            date = record.date.text if record.date else ""
+            entry.authors = authors_in(content.trimmings, head.title, date)
+            entry.tags = tags_in(content.trimmings)
     return Candidate(records, _distinct(entries), reason)
 
 
@@ -41,13 +53,26 @@ def best_entries(candidates: Iterable[Candidate]) -> list[Draft]:
     return next((found.entries for found in candidates if found.objection is None), [])
 
 
+def _is_dated_at_an_end(record: Record, layout: Layout) -> bool:
+    """A date in the midst of a text is one that the text speaks of."""
+    if record.date is None:
+        return False
+    (start, end), place = layout.span(record.nodes), layout.position[record.date.element]
+    after = layout.prose_between(layout.end(record.date.element), end)
+    return min(layout.prose_between(start, place), after) <= _PROSE_IN_A_HEADER
+
+
 def _draft(record: Record, head: Head, content: Content, document: Document, method: str) -> Draft:
     draft = Draft(method, truncated=content.truncated)
     if head.permalink:
         is_here = urls.page_key(head.permalink.page) == urls.page_key(document.url)
-        draft.url = head.permalink.url if is_here else head.permalink.page
+        draft.url = (
+            head.permalink.url
+            if is_here or COMMENT_ANCHOR.search(head.permalink.url)
+            else head.permalink.page
+        )
     if head.title is not None:
-        draft.title = text_of(head.title)
+        draft.title, draft.sources["title"] = text_of(head.title), head.title
         if (
             record.date
             and record.date.text

@@ -16,11 +16,11 @@ from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of
 
-LONGEST_TITLE = 300
+_LONGEST_CARD = 900  # characters in a link that wraps a title, a date and an excerpt
 _PROSE_ABOVE_A_TITLE = 100
 _LINKS_AT_EACH_END = 12  # a permalink stands in a record's header or footer
 _NUMBER = re.compile(r"\d+")
-_LETTER = re.compile(r"[^\W\d]")
+_WORDS_ROUND_A_DATE = 14  # characters: a weekday, or "Posted on"
 
 
 class Link(NamedTuple):
@@ -40,11 +40,15 @@ class Head:
 def read_heads(records: list[Record], document: Document) -> list[Head]:
     heads = [Head(_own_links(record, document)) for record in records]
     labels = Counter(label for head in heads for label in {_plain(a.label) for a in head.links})
-    pages = Counter(page for head in heads for page in {link.page for link in head.links})
+    pages = Counter(
+        page
+        for head in heads
+        for page in {a.page for a in head.links if not in_sentence(a.element)}
+    )
     # What most records say or link to belongs to the template.
     most = max(2, len(records) * 0.6)
     stock_labels = {label for label, count in labels.items() if count >= most}
-    here = document.url.partition("#")[0]
+    here, layout = document.url.partition("#")[0], document.once(Layout)
     for record, head in zip(records, heads, strict=True):
         links = [
             link
@@ -52,7 +56,10 @@ def read_heads(records: list[Record], document: Document) -> list[Head]:
             if (pages[link.page] < most or link.page == here)
             and not known.TAXONOMY_ADDRESS.search(link.page)
         ]
-        _find_title(record, head, links, stock_labels, document.once(Layout))
+        headings = _headings(record, layout)
+        if not _take_linked_heading(head, headings, stock_labels, layout):
+            named = [link for link in links if _is_named(link, record, stock_labels, layout)]
+            _take_title(record, head, headings, named, layout)
         head.permalink = head.permalink or _labelled_permalink(record, links, stock_labels)
     return heads
 
@@ -81,7 +88,7 @@ def _is_own_page(url: str, document: Document) -> bool:
 
 
 def _own_hosts(document: Document) -> set[str]:
-    """The page's host, and the one that its headings link to: it may be a mirror or a saved copy."""
+    """The page's host, and the one that its headings link to, since it may be a saved copy."""
     headings = islice(document.root.iter(*HEADINGS[:3]), 50)
     targets = (document.absolute(a.get("href")) for h in headings for a in islice(h.iter("a"), 1))
     hosts = Counter(url.split("/", 3)[2].removeprefix("www.") for url in targets if url)
@@ -89,58 +96,73 @@ def _own_hosts(document: Document) -> set[str]:
     return {urls.host_of(document.base_url), urls.host_of(document.url), *usual}
 
 
-def _find_title(
-    record: Record, head: Head, links: list[Link], stock_labels: set[str], layout: Layout
-) -> None:
-    start = layout.position[record.nodes[0]]
+def _is_on_top(element: Element, record: Record, layout: Layout) -> bool:
+    above = layout.prose_between(layout.position[record.nodes[0]], layout.position[element])
+    return above < _PROSE_ABOVE_A_TITLE and _is_wording(element, record)
 
-    def is_on_top(element: Element) -> bool:
-        return layout.prose_between(start, layout.position[element]) < _PROSE_ABOVE_A_TITLE
 
-    found = (heading for node in record.nodes for heading in node.iter(*HEADINGS))
-    headings = [h for h in islice(found, 4) if is_on_top(h) and _is_wording(h, record)]
-    for heading in sorted(headings, key=lambda heading: str(heading.tag)):
-        around = [a for a in links if layout.holds(a.element, heading)]
-        inside = [a for a in links if layout.holds(heading, a.element) and _LETTER.search(a.label)]
+def _headings(record: Record, layout: Layout) -> list[Element]:
+    """Those above the record's text, the highest rank first."""
+    found = islice((heading for node in record.nodes for heading in node.iter(*HEADINGS)), 4)
+    on_top = [heading for heading in found if _is_on_top(heading, record, layout)]
+    return sorted(on_top, key=lambda heading: str(heading.tag))
+
+
+def _take_linked_heading(
+    head: Head, headings: list[Element], stock_labels: set[str], layout: Layout
+) -> bool:
+    for heading in headings:
+        around = [link for link in head.links if layout.holds(link.element, heading)]
+        inside = [
+            link
+            for link in head.links
+            if layout.holds(heading, link.element)
+            and any(map(str.isalnum, link.label))
+            and link.label not in stock_labels
+            and (heading is headings[0] or not known.TAXONOMY_ADDRESS.search(link.page))
+        ]
         if link := max(around or inside, key=lambda link: len(link.label), default=None):
             head.title, head.permalink = (heading if around else link.element), link
-            return
-    named = [
-        link
-        for link in links
-        if is_on_top(link.element)
-        and _plain(link.label) not in stock_labels
+            return True
+    return False
+
+
+def _is_named(link: Link, record: Record, stock_labels: set[str], layout: Layout) -> bool:
+    return (
+        _plain(link.label) not in stock_labels
         and not known.PERMALINK_LABEL.search(link.label[:12])
         and not in_sentence(link.element)
-        and _is_wording(link.element, record)
-    ]
+        and _is_on_top(link.element, record, layout)
+    )
+
+
+def _take_title(
+    record: Record, head: Head, headings: list[Element], named: list[Link], layout: Layout
+) -> None:
     if headings and not (named and _is_label_of_group(headings[0], named[0], record, layout)):
-        head.title = min(headings[:2], key=lambda heading: str(heading.tag))
+        head.title = headings[0]
     elif named:
         head.permalink = max(named[:3], key=lambda link: len(link.label))
         head.title = _title_within(head.permalink.element, record, layout)
     else:
-        head.title = _emphasised_opening(record, layout)
+        head.title = _emphasised_opening(record)
 
 
 def _is_label_of_group(heading: Element, link: Link, record: Record, layout: Layout) -> bool:
     """A heading such as a month's or a section's, above a line that is itself a titled link."""
     return not layout.prose_between(*layout.span(record.nodes)) and len(link.label) > length_up_to(
-        heading, LONGEST_TITLE
+        heading, _LONGEST_CARD
     )
 
 
 def _is_wording(element: Element, record: Record) -> bool:
     """Whether it could be a title: some words, and not just the date."""
-    if is_hidden(element) or length_up_to(element, 3 * LONGEST_TITLE) > 3 * LONGEST_TITLE:
+    if is_hidden(element) or length_up_to(element, _LONGEST_CARD) > _LONGEST_CARD:
         return False
-    text = text_of(element)
-    if record.date and record.date.text and record.date.text in text:
-        return (
-            (len(text.replace(record.date.text, "").split()) > 1
-            and text != record.date.line)
-            or (len(text) - len(record.date.text) > 14)
-        )
+    text, dated = text_of(element), record.date
+    if dated and dated.text and dated.text in text:
+        has_own_markup = bool(text.replace(dated.line, "").strip(" -–—:|·»,"))
+        return has_own_markup or len(text) - len(dated.text) > _WORDS_ROUND_A_DATE
     return any(map(str.isalnum, text))
 
 
@@ -153,7 +175,7 @@ def _title_within(link: Element, record: Record, layout: Layout) -> Element:
     return link
 
 
-def _emphasised_opening(record: Record, layout: Layout) -> Element | None:
+def _emphasised_opening(record: Record) -> Element | None:
     """Without headings, a title is the first text of a record, in bold or classed as one."""
     for element in islice((inner for node in record.nodes for inner in node.iter()), 12):
         if (element.text or "").strip() and _is_wording(element, record):

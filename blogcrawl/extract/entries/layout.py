@@ -11,7 +11,7 @@ from lxml import etree
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import UNREAD
+from blogcrawl.extract.text import BLOCKS, UNREAD
 
 SHORTEST_PROSE = 40  # characters in one run of text
 _LONG_RUNS = etree.XPath(f"//text()[string-length(normalize-space()) >= {SHORTEST_PROSE}]")
@@ -72,7 +72,7 @@ class Layout:
     def _prose(self, run: Any) -> Prose | None:
         owner = run.getparent()
         parent = owner.getparent() if run.is_tail else owner
-        if parent is None or parent.tag in _NOT_PROSE:
+        if parent is None or parent.tag in _NOT_PROSE or _is_in_label(parent):
             return None
         position = self.end(owner) - 1 if run.is_tail else self.position[owner]
         return Prose(position, len(run.strip()), parent)
@@ -90,7 +90,13 @@ class Spans:
         return index >= 0 and position < self._spans[index].end
 
 
+def _is_in_label(element: Element) -> bool:
+    above = element.getparent()
+    return element.tag not in BLOCKS and above is not None and above.tag in _NOT_PROSE
+
+
 def shape_of(element: Element) -> Shape:
     """Its tag and first class. Later classes tend to name the one post, its tags or its turn."""
     names = (element.get("class") or "").split(maxsplit=1)
-    return str(element.tag), names[0].rstrip("0123456789") if names else ""
+    name = names[0].rstrip("0123456789") if names else ""
+    return str(element.tag), "" if name in ("odd", "even", "alt") else name

@@ -78,7 +78,12 @@ def _divide(siblings: list[Element], holders: list[Element]) -> list[list[Elemen
     records = [siblings[start:end] for start, end in pairwise([*(starts or places), None])]
     known = {shape_of(node) for record in records[:-1] for node in record}
     kept = places[-1] - (starts or places)[-1] + 1
-    rest = takewhile(lambda n: n.tag not in _BOXES or shape_of(n) in known, records[-1][kept:])
+    # The last record has no next one to end it. Text may take new forms, but a box is the page's.
+    is_text = any(tag not in _BOXES and tag not in HEADINGS for tag, _ in known)
+    rest = takewhile(
+        lambda node: shape_of(node) in known or (is_text and node.tag not in _BOXES),
+        records[-1][kept:],
+    )
     return [*records[:-1], [*records[-1][:kept], *rest]] if known else records
 
 
@@ -142,7 +147,7 @@ def _like(
         gap = range(previous + 1, place)
         reach = gap if anywhere else reversed(gap[-_OPENER_REACH:])
         start = next((index for index in reach if shape_of(siblings[index]) == shape), None)
-        if start is None:
+        if start is None or not _may_open(siblings[start], near=True):
             return None
         starts.append(start)
     return starts

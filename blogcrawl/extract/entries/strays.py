@@ -2,62 +2,71 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
-from blogcrawl.extract.dates import dates_on
+from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.entries import words as known
-from blogcrawl.extract.entries.layout import Layout, Shape, Spans, shape_of
+from blogcrawl.extract.entries.dating import datelines
+from blogcrawl.extract.entries.headlines import BYLINE_REACH, headings_on
+from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import Record
-from blogcrawl.extract.text import HEADINGS
+from blogcrawl.extract.entries.words import TAXONOMY_ADDRESS
+from blogcrawl.extract.text import HEADINGS, text_of
 
 _MOST_LEVELS = 6
-_MOST_STRAYS = 50
+_MOST_DATES = 30
+_MOST_LONE = 3
 
 
-def with_strays(records: list[Record], marks: list[Element], layout: Layout) -> list[Record]:
-    """The records, and those elsewhere on the page that the same template wrote."""
-    listed = Spans([layout.span(record.nodes) for record in records])
-    model = records[0]
-    if len(model.nodes) > 1 or _linked_heading(model.nodes[0]) is None:
-        return records
-    lineage = _lineage(model.mark)
-    strays: dict[Element, Record] = {}
-    alike = (m for m in marks if layout.position[m] not in listed and _lineage(m) == lineage)
-    for mark in islice(alike, _MOST_STRAYS):
-        box = _entry_around(mark, layout)
-        if box is not None and not any(layout.holds(box, r.mark) for r in (model, records[-1])):
-            strays.setdefault(box, Record([box], mark))
-    return sorted([*records, *strays.values()], key=lambda record: layout.position[record.mark])
-
-
-def lone_record(document: Document) -> Record | None:
-    """The one entry of a page whose address says that it is an archive's or a tag's."""
-    if not (
-        known.ARCHIVE_ADDRESS.search(document.url) or known.TAXONOMY_ADDRESS.search(document.url)
-    ):
-        return None
+def with_featured(records: list[Record], document: Document) -> list[Record]:
+    """The records, after the dated entries that stand above them in markup of their own."""
     layout = document.once(Layout)
-    for date in dates_on(document)[:_MOST_STRAYS]:
-        if (box := _entry_around(date.element, layout)) is not None:
-            return Record([box], date.element, date)
-    return None
+    start = layout.position[records[0].nodes[0]]
+    teasers = [h for h in document.once(headings_on).teasers if layout.position[h] < start]
+    featured: dict[Element, Record] = {}
+    for dated in document.once(datelines)[:_MOST_DATES] if teasers else []:
+        boxes = [box for box in _around(dated.element) if layout.end(box) <= start]
+        headed = [box for box in boxes if sum(layout.holds(box, h) for h in teasers) == 1]
+        box = next((box for box in headed if layout.prose_in(box) > len(dated.line)), None)
+        if box is not None and not any(layout.holds(other, dated.element) for other in featured):
+            featured[box] = Record([box], dated.element, dated)
+    return [*featured.values(), *records]
 
 
-def _lineage(mark: Element) -> list[Shape]:
-    return [shape_of(element) for element in (mark, *islice(mark.iterancestors(), 1))]
+def lone_records(dates: list[DatedNode], document: Document) -> Iterator[Record]:
+    """The ways to read a page as one entry: a date, and the nearest title with its text."""
+    layout = document.once(Layout)
+    for dated in dates[:_MOST_LONE]:
+        element, following = dated.element, dated.element.getnext()
+        if element.tag in HEADINGS and following is not None and layout.prose_in(following):
+            yield Record([element, following], element, dated)
+        elif (box := _entry_around(dated, document)) is not None:
+            yield Record([box], element, dated)
 
 
-def _linked_heading(box: Element) -> Element | None:
-    headings = islice(box.iter(*HEADINGS), 3)
-    return next((h for h in headings if box.tag == "a" or h.find(".//a[@href]") is not None), None)
-
-
-def _entry_around(mark: Element, layout: Layout) -> Element | None:
-    """The smallest element around `mark` with a linked heading and, if any is near, with text."""
+def _entry_around(dated: DatedNode, document: Document) -> Element | None:
+    layout, headings = document.once(Layout), document.once(headings_on)
+    place = layout.position[dated.element]
+    # A box that ends far from the date on both sides is a whole column.
     boxes = [
-        box for box in islice(mark.iterancestors(), _MOST_LEVELS) if box.tag not in ("body", "html")
+        box
+        for box in _around(dated.element)
+        if min(place - layout.position[box], layout.end(box) - place) <= BYLINE_REACH
+        and not any(layout.holds(box, headline) for headline in headings.headlines)
     ]
-    headed = [box for box in boxes if _linked_heading(box) is not None][:3]
-    return next((box for box in headed if layout.prose_in(box)), headed[0] if headed else None)
+    titled = [box for box in boxes if sum(layout.holds(box, h) for h in headings.teasers) == 1]
+    titled = titled or [box for box in boxes if _has_titled_link(box, dated)]
+    with_text = (box for box in titled[:3] if layout.prose_in(box) > len(dated.line))
+    return next(with_text, titled[0] if titled else None)
+
+
+def _around(element: Element) -> list[Element]:
+    boxes = islice(element.iterancestors(), _MOST_LEVELS)
+    return [box for box in boxes if box.tag not in ("body", "html")]
+
+
+def _has_titled_link(box: Element, dated: DatedNode) -> bool:
+    links = (a for a in islice(box.iter("a"), 8) if not TAXONOMY_ADDRESS.search(a.get("href", "")))
+    return any((text := text_of(link)) and dated.text not in text for link in links)

@@ -3,76 +3,109 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import islice
 
 from blogcrawl import urls
-from blogcrawl.extract.dates import DatedNode, dates_on
+from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.entries import words as known
+from blogcrawl.extract.entries.dating import datelines
+from blogcrawl.extract.entries.headlines import BYLINE_REACH, headings_on
 from blogcrawl.extract.entries.layout import Layout, Span, Spans
-from blogcrawl.extract.text import HEADINGS, common_ancestor, names_of, raw_text, text_of, words
+from blogcrawl.extract.entries.records import Record
+from blogcrawl.extract.text import HEADINGS, common_ancestor, names_of, raw_text, words
 
-_INTRODUCTION = 1000  # characters of prose that may stand above a list of posts
-_CAPTION = 120  # so much prose is not yet a text
+# Lengths of prose, in characters.
+_EXCERPT = 60
+_CAPTION = 120  # so much is not yet a text
+_NOTE = 360
+_INTRODUCTION = 1000  # so much may stand above a list of posts
+_WEEKDAY = 16
 _LONG_LIST = 15  # entries; sidebars stop short of it
-_BYLINE_REACH = 30  # elements between a headline and its date
-_INLINE_OR_PARAGRAPH = frozenset(
+_WITHIN_A_TEXT = frozenset(
     {"p", "li", "ul", "ol", "pre", "code", "blockquote", "em", "i", "b", "strong", "span", "font"}
 )
 
 
-def objection(entries: list[Draft], places: list[list[Element]], document: Document) -> str | None:
-    """Why these entries, which fill these elements, are not the page's posts. None if they are."""
-    page = _Page(entries, places, document)
+def objection(entries: list[Draft], records: list[Record], document: Document) -> str | None:
+    """Why these entries, read from these records, are not the page's posts. None if they are."""
+    found = _List(entries, records, document)
     checks = (
-        (page.lacks_posts, "its entries have neither titled links nor text"),
-        (page.is_comments, "they are comments"),
-        (page.is_aside, "it stands in a sidebar, a menu or a footer"),
-        (page.is_shop_or_forum, "it lists products or forum threads"),
-        (page.has_own_post, "the page has a dated post of its own"),
-        (page.is_outweighed, "the page's main text lies outside it"),
+        (found.lacks_posts, "its entries have neither titled links nor dated text"),
+        (found.is_irregular, "its entries are not alike"),
+        (found.is_comments, "it lists comments"),
+        (found.is_aside, "it stands in a sidebar, a menu or a footer"),
+        (found.is_shop_or_forum, "it lists products or forum threads"),
+        (found.is_of_another_period, "its dates are not those of the page's address"),
+        (found.is_beside_a_post, "the page has a post of its own"),
+        (found.is_outweighed, "the page's main text lies outside it"),
     )
     return next((reason for check, reason in checks if check()), None)
 
 
-class _Page:
-    def __init__(
-        self, entries: list[Draft], places: list[list[Element]], document: Document
-    ) -> None:
-        self.document, self.entries, self.places = document, entries, places
+def _most(answers: Iterable[object]) -> bool:
+    counts = Counter(map(bool, answers))
+    return counts[True] >= 0.6 * counts.total()
+
+
+class _List:
+    def __init__(self, entries: list[Draft], records: list[Record], document: Document) -> None:
+        self.document, self.entries, self.records = document, entries, records
+        self.places = places = [record.nodes for record in records]
         self.layout = layout = document.once(Layout)
         spans = [layout.span(place) for place in places]
         self.listed = Spans(spans)
         self.span = Span(min(s.start for s in spans), max(s.end for s in spans))
         self.prose = sum(layout.prose_between(*span) for span in spans)
         self.box = common_ancestor(place[0] for place in places)
-        others = {urls.page_key(e.url) for e in entries if e.url} - {urls.page_key(document.url)}
-        self.linked = len(others) >= 0.6 * len(entries)
-        self.dated = self._most([bool(entry.published) for entry in entries])
-        self.titled = self._most([bool(entry.title) for entry in entries])
-        self.has_text = self.prose >= 60 * len(entries) or self._most(
-            [bool(e.body) for e in entries]
-        )
-
-    def _most(self, answers: list[bool]) -> bool:
-        return sum(answers) >= 0.6 * len(self.entries)
+        self.titles = [entry.title for entry in entries if entry.title]
+        self.is_archive = known.is_archive(document.url)
+        # An anchor on this page keeps its fragment, and so does a link to a comment.
+        self.linked = _most(entry.url and "#" not in entry.url for entry in entries)
+        self.dated = _most(entry.published for entry in entries)
+        self.has_text = self.prose >= _EXCERPT * len(entries)
 
     def lacks_posts(self) -> bool:
         if not self.linked:
-            return not self.dated or self.prose < 60 * len(self.entries)
-        if self.dated:
-            return not (self.titled or self.prose)
-        if not self.titled or len(self.entries) < (2 if self.prose > _CAPTION else 3):
+            days = {entry.published for entry in self.entries}
+            headed = _most(
+                e.title or _opens_its_line(r.date)
+                for e, r in zip(self.entries, self.records, strict=True)
+            )
+            return not (self.dated and self.has_text and headed) or len(days) < 2
+        pages = {entry.url for entry in self.entries if entry.url}
+        if len(pages) == 1 and (len(self.entries) > 1 or self._is_here(*pages)):
             return True
-        # Bare links with no dates are a menu, unless they read as titles and fill the page.
-        titles = [entry.title or "" for entry in self.entries]
-        return self.prose < _CAPTION and (
-            sum(len(words(title)) for title in titles) < 3 * len(titles)
-            or sum(map(len, titles)) < 0.4 * len(text_of(self.document.root))
-        )
+        if _most(known.is_archive(url) for url in pages) and not self.has_text:
+            return True
+        titled = len(self.titles) >= 0.6 * len(self.entries)
+        if self.dated:
+            return not (titled or self.prose)
+        few = 2 if self.has_text and (self.is_archive or self.prose > _INTRODUCTION) else 3
+        return not titled or len(pages) < few or not (self.has_text or self._are_titles())
+
+    def is_irregular(self) -> bool:
+        """One template writes every title in the same tags."""
+        titles = [e.sources["title"] for e in self.entries if "title" in e.sources]
+        kinds = Counter(tuple(e.tag for e in (t, *islice(t.iterancestors(), 1))) for t in titles)
+        return max(kinds.values(), default=1) <= len(titles) / 2
+
+    def _is_here(self, url: str) -> bool:
+        return urls.page_key(url) == urls.page_key(self.document.url)
+
+    def _are_titles(self) -> bool:
+        """Bare links with no dates are a menu, unless they read as titles and fill the page."""
+        long = sum(len(words(title)) for title in self.titles) >= 3 * len(self.titles)
+        return long and sum(map(len, self.titles)) >= (
+            0.1 if self.is_archive else 0.3
+        ) * self.document.once(_text_length)
 
     def is_comments(self) -> bool:
+        if not self.linked and _most(map(_links_to_a_comment, self.places[:20])):
+            return True
         boxes = (self.places[0][0], *islice(self.places[0][0].iterancestors(), 3))
         return not self.linked and any(known.COMMENT_NAME.search(names_of(box)) for box in boxes)
 
@@ -81,113 +114,126 @@ class _Page:
             if box.tag in ("main", "body"):
                 break
             if box.tag in ("aside", "nav", "footer") or known.ASIDE_NAME.search(names_of(box)):
-                # Layouts name their wrappers for the sidebar too, and home pages list "recent" posts.
+                # Themes name wrappers for the sidebar too, and home pages list "recent" posts.
                 beside = self.layout.prose_in(self.document.root) - self.layout.prose_in(box)
-                return beside > max(self.prose, 0 if box.tag != "div" else _CAPTION)
+                if box.tag in ("aside", "nav", "footer") and not self.has_text:
+                    return True
+                return beside > max(self.prose, _CAPTION) and not self._is_introduced()
         return False
 
     def is_shop_or_forum(self) -> bool:
-        if self.prose > 300 * len(self.entries):
+        if self.prose > _NOTE * len(self.entries):
             return False
-        if self._most([bool(known.FORUM_ADDRESS.search(e.url or "")) for e in self.entries]):
+        if _most(known.FORUM_ADDRESS.search(entry.url or "") for entry in self.entries):
             return True
-        cells = [
-            [t.strip() for n in place for t in map(str, n.itertext())] for place in self.places
-        ]
-        if not self.dated:
-            return self._most(
-                [any(len(t) < 20 and known.PRICE.search(t) for t in c) for c in cells]
-            )
-        counters = [sum(text.isdigit() for text in row) >= 2 for row in cells]
-        return self.places[0][0].tag == "tr" and self._most(counters)
+        rows = [[str(t).strip() for n in place for t in n.itertext()] for place in self.places[:20]]
+        if _most(any(len(text) < 20 and known.PRICE.search(text) for text in row) for row in rows):
+            return True
+        return self.places[0][0].tag == "tr" and _most(sum(map(str.isdigit, r)) > 1 for r in rows)
 
-    def has_own_post(self) -> bool:
-        """A date above the list that is no part of it, with the page's headline or with prose."""
+    def is_of_another_period(self) -> bool:
+        period = known.period_of(self.document.url) if self.dated else None
+        days = (entry.published or "" for entry in self.entries)
+        return period is not None and not _most(day.startswith(period) for day in days)
+
+    def is_beside_a_post(self) -> bool:
         position = self.layout.position
-        if "article:published_time" in self.document.meta and self._text_beside()[0] > 3 * _CAPTION:
+        if "article:published_time" in self.document.meta and self._beside[0] > _NOTE:
             return True
-        dates = [d for d in dates_on(self.document) if position[d.element] not in self.listed]
-        for headline in self.document.once(_headlines):
-            start = position[headline]
-            if start not in self.listed and any(self._dates(headline, d) for d in dates):
+        headlines = self.document.once(headings_on).headlines
+        first = next((h for node in self.places[0] for h in node.iter(*HEADINGS)), None)
+        if self.linked and not self.is_archive and first in headlines:
+            return True
+        dates = [d for d in self.document.once(datelines) if position[d.element] not in self.listed]
+        for headline in headlines:
+            if position[headline] not in self.listed and any(
+                self._dates(headline, d) for d in dates
+            ):
                 return True
-        above = [d for d in dates if position[d.element] < self.span.start]
-        return not self.linked and bool(above) and self._text_beside()[0] > _CAPTION
+        above = (position[dated.element] + 1 for dated in dates)
+        return not self.linked and any(self.layout.prose_between(p, self.span.start) for p in above)
 
-    def _dates(self, headline: Element, date: DatedNode) -> bool:
-        start, place = self.layout.position[headline], self.layout.position[date.element]
-        if self.layout.holds(headline, date.element) or _is_in_link_list(date):
-            return False
+    def _dates(self, headline: Element, dated: DatedNode) -> bool:
+        """Whether `dated` is the date of a post that has this headline."""
+        start, place = self.layout.position[headline], self.layout.position[dated.element]
         end = self.span.start if start < self.span.start else len(self.layout.elements)
-        if abs(place - start) <= _BYLINE_REACH and place < end:
-            return not self.linked or self.layout.prose_between(start, end) > 0
-        return not self.linked and start < place < end
+        if place >= end or self.layout.holds(headline, dated.element) or _is_in_link_list(dated):
+            return False
+        if not self.linked:
+            return place >= start - BYLINE_REACH
+        has_text = self.layout.prose_between(start, end) > 0
+        return abs(place - start) <= BYLINE_REACH and has_text and not self.is_archive
 
     def is_outweighed(self) -> bool:
-        beside, holder = self._text_beside()
+        beside, holder = self._beside
         if holder is None:
             return False
-        above = self.layout.position[holder] < self.span.start
+        is_above = self.layout.position[holder] < self.span.start
+        titles = sum(map(len, self.titles))
         if not self.linked:
-            return beside > (3 * _CAPTION if above else self.prose)
-        titles = sum(len(entry.title or "") for entry in self.entries)
-        if self.prose >= 60 * len(self.entries):
+            return beside > (_NOTE if is_above else self.prose)
+        if self.is_archive and self.dated and (self.has_text or known.period_of(self.document.url)):
+            return beside > max(2 * _INTRODUCTION, self.prose)
+        if self.has_text:
             limit = self.prose + titles
-            return beside > (min(limit, max(_INTRODUCTION, self.prose / 4)) if above else limit)
-        if len(self.entries) >= _LONG_LIST or self._is_introduced_by(holder):
-            return beside > min(_INTRODUCTION, 2 * titles) and beside > titles / 2
-        return self._follows_a_headline(holder) or beside > max(3 * _CAPTION, titles)
+            return beside > (min(limit, max(_INTRODUCTION, self.prose / 4)) if is_above else limit)
+        if len(self.entries) >= _LONG_LIST or self._is_introduced():
+            return beside > max(min(_INTRODUCTION, 3 * titles), titles / 2)
+        return self._has_headline(holder) or beside > max(_NOTE, titles)
 
-    def _is_introduced_by(self, holder: Element) -> bool:
-        return (
-            (holder in (self.box, *islice(self.box.iterancestors(), 2))
-            and holder.tag != "body")
-            or (holder.getparent() is self.box.getparent())
-        )
+    def _is_introduced(self) -> bool:
+        """Whether the text beside the list is in the same column, rather than in another."""
+        holder = self._beside[1]
+        if holder is None:
+            return False
+        near = (self.box, *islice(self.box.iterancestors(), 2))
+        return holder in near or holder.getparent() is self.box.getparent()
 
-    def _follows_a_headline(self, holder: Element) -> bool:
+    def _has_headline(self, holder: Element) -> bool:
         """Whether the page's headline leads to that text rather than to the list."""
         end = self.layout.end(holder)
-        for headline in self.document.once(_headlines):
-            start = self.layout.position[headline]
-            if start < end and not start < self.span.start < end:
-                return self.layout.prose_between(start, end) > 0
-        return False
+        starts = (self.layout.position[h] for h in self.document.once(headings_on).headlines)
+        return any(start < end and not start < self.span.start < end for start in starts)
 
-    def _text_beside(self) -> tuple[int, Element | None]:
-        """The longest text outside the list, and the element that holds it."""
+    @cached_property
+    def _beside(self) -> tuple[int, Element | None]:
+        """The length of the longest text outside the list, and the element that holds it."""
         texts: Counter[Element] = Counter()
         for run in self.layout.prose:
             if run.position not in self.listed:
-                holder = run.parent
-                for above in islice(holder.iterancestors(), 6):
-                    if holder.tag not in _INLINE_OR_PARAGRAPH:
-                        break
-                    holder = above
-                texts[holder] += run.length
+                texts[_holder_of(run.parent)] += run.length
         return next(((length, holder) for holder, length in texts.most_common(1)), (0, None))
 
 
-def _is_in_link_list(date: DatedNode) -> bool:
+def _text_length(document: Document) -> int:
+    return len(" ".join(raw_text(document.root).split()))
+
+
+def _opens_its_line(dated: DatedNode | None) -> bool:
+    return dated is not None and (
+        dated.line.find(dated.text) <= 1 or len(dated.line) - len(dated.text) <= _WEEKDAY
+    )
+
+
+def _links_to_a_comment(place: list[Element]) -> bool:
+    links = (link for node in place for link in node.iter("a"))
+    return any(known.COMMENT_ANCHOR.search(link.get("href", "")) for link in links)
+
+
+def _holder_of(element: Element) -> Element:
+    for above in islice(element.iterancestors(), 6):
+        if element.tag not in _WITHIN_A_TEXT:
+            break
+        element = above
+    return element
+
+
+def _is_in_link_list(dated: DatedNode) -> bool:
+    """Whether it dates a title in a list of links, rather than standing in a list of details."""
     item = (
-        next(date.element.iterancestors("li"), None) if date.element.tag != "li" else date.element
+        dated.element
+        if dated.element.tag == "li"
+        else next(dated.element.iterancestors("li"), None)
     )
-    return (
-        item is not None
-        and len(raw_text(item).strip()) > len(date.line) + 15
-        and (item.find(".//a") is not None)
-    )
-
-
-def _headlines(document: Document) -> list[Element]:
-    """The headings that repeat the page's title, and do not link to another page."""
-    title = f" {' '.join(words(document.root.findtext('.//title')))} "
-    here = urls.page_key(document.url)
-    found = []
-    for heading in islice(document.root.iter(*HEADINGS[:4]), 40):
-        if (text := " ".join(words(text_of(heading)))) and f" {text} " in title:
-            links = (*heading.iter("a"), *islice(heading.iterancestors("a"), 1))
-            targets = {urls.page_key(document.absolute(a.get("href")) or "") for a in links}
-            if targets <= {here, ""}:
-                found.append(heading)
-    return found
+    link = None if item is None else item.find(".//a")
+    return link is not None and dated.text not in raw_text(link)

@@ -7,15 +7,20 @@ import re
 # A tag's, a category's or an author's page: never a post.
 TAXONOMY_ADDRESS = re.compile(
     r"[/?](?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|labels?|authors?|autor|profile|users?)"
-    r"(?:/(?:[^/]+/?){1,3}$|_[^/]+$)|[?&](?:cat|tag|author|category)=",
+    r"(?:/[^/]+(?:/[^/]*)?/?$|_[^/]+$)|[?&](?:cat|tag|author|category)=",
     re.I,
 )
-AUTHOR_ADDRESS = re.compile(r"[/?&](?:authors?|autor|profile|users?)[/=]", re.I)
-ARCHIVE_ADDRESS = re.compile(
-    r"/page/?\d+/?$|[?&](?:paged?|skip|m|updated-max)=\d|/(?:19|20)\d\d(?:/\d\d?){0,2}"
-    r"(?:/|/index\.html?|\.html?)?$|_archive\.html$",
+
+_PAGED_ADDRESS = re.compile(
+    r"/page/?\d+(?:/|/index\.html|\.html)?$|[?&](?:paged?|pg|skip|updated-max)=\d|/archives?(?:/|\.html?)?$",
     re.I,
 )
+_PERIOD = re.compile(
+    r"(?:/|[?&]m=)((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?)?"
+    r"(?:/page/\d+)?(?:/|/index\.html?|(?:_archive)?\.html?)?$"
+)
+_POST_NUMBER = re.compile(r"/(?:archives|posts?|p|node|entry)/\d+(?:\.html?)?$")
+COMMENT_ANCHOR = re.compile(r"#(?:comment[-_]?|c|cmt)\d+$", re.I)
 FORUM_ADDRESS = re.compile(
     r"view(?:topic|forum)|showthread|forumdisplay|/(?:threads|forums?)/", re.I
 )
@@ -29,3 +34,16 @@ ASIDE_NAME = re.compile(r"sidebar|related|recent|popular|footer|\bnav|menu|widge
 COMMENT_NAME = re.compile(
     r"(?<![\w-])comments?(?:[-_]?(?:list|area|body|thread|block))?(?![\w-])", re.I
 )
+
+
+def period_of(url: str) -> str | None:
+    """The year or the month, as the start of an ISO date, of an address such as /2020/03/."""
+    found = _PERIOD.search(url)
+    return (
+        "-".join(filter(None, found.groups())) if found and not _POST_NUMBER.search(url) else None
+    )
+
+
+def is_archive(url: str) -> bool:
+    """Whether the address is that of a later page, a period, a tag or an author."""
+    return bool(_PAGED_ADDRESS.search(url) or TAXONOMY_ADDRESS.search(url) or period_of(url))

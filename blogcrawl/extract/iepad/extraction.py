@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -12,11 +13,12 @@ from blogcrawl.extract.entries import Candidate, best_entries, judge
 from blogcrawl.extract.entries.dating import date_records
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
-from blogcrawl.extract.entries.strays import with_strays
+from blogcrawl.extract.entries.strays import with_featured
 from blogcrawl.extract.iepad.discovery import Pattern, patterns
 from blogcrawl.extract.iepad.encoding import TEXT, Encoding
 from blogcrawl.extract.iepad.rules import matches
 
+_TITLE_TOKEN = re.compile(r"<(?:a|h[1-6])[.>]")
 _MOST_TRIED = 6
 _MAIN_RUN = 0.5  # of the page's prose
 _PARAGRAPH_TAGS = ("p", "br")
@@ -50,27 +52,23 @@ def apply(document: Document, rule: str) -> list[Draft]:
 def _read(
     marks: list[Element], document: Document, seen: set[tuple[Element, ...]]
 ) -> Iterator[Candidate]:
-    for cut in cuts(max(group_by_path(marks), key=len, default=[])):
-        records = with_strays(cut, marks, document.once(Layout))
+    for records in cuts(max(group_by_path(marks), key=len, default=[])):
         starts = tuple(record.nodes[0] for record in records)
         if starts not in seen:
             seen.add(starts)
             date_records(records, document)
-            yield judge(records, document, "iepad")
+            yield judge(with_featured(records, document), document, "iepad")
 
 
 def _has_title(pattern: Pattern) -> bool:
-    return any(
-        token[1] in "ah" and token[1:3] not in ("ar", "as", "ad", "hr", "he")
-        for token in pattern.tokens
-    )
+    return any(map(_TITLE_TOKEN.match, pattern.tokens))
 
 
 def _worth(candidate: Candidate) -> int:
-    return sum(
-        bool(e.url and e.title) * (1 + bool(e.published) + 2 * bool(e.body)) or 1
-        for e in candidate.entries
-    )
+    """A pattern that takes two posts for one, or a part of each for the whole, finds less."""
+    titled = {entry.url: entry for entry in candidate.entries if entry.url and entry.title}
+    fields = sum(2 + bool(entry.published) + 2 * bool(entry.body) for entry in titled.values())
+    return 2 * fields - len(candidate.entries) if titled else len(candidate.entries)
 
 
 def paragraph_run(document: Document) -> Draft | None:

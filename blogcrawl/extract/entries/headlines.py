@@ -1,0 +1,67 @@
+"""The headings that say what a page is: its own headline, or the titles of posts elsewhere."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import islice
+from typing import NamedTuple
+
+from blogcrawl import urls
+from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.entries.dating import datelines
+from blogcrawl.extract.entries.layout import Layout
+from blogcrawl.extract.entries.records import group_by_path
+from blogcrawl.extract.entries.words import is_archive
+from blogcrawl.extract.text import HEADINGS, letters, raw_text
+
+BYLINE_REACH = 30  # elements between a headline and its date
+_MOST_HEADINGS = 60
+_A_POSTS_PROSE = 400
+
+
+class Headings(NamedTuple):
+    headlines: list[Element]  # they repeat the page's title, and lead nowhere else
+    teasers: list[Element]  # they link to another page
+
+
+def headings_on(document: Document) -> Headings:
+    """Get them through `document.once`."""
+    title = letters(document.root.findtext(".//title") or "")
+    here = urls.page_key(document.url)
+    found = Headings([], [])
+    for heading in islice(document.root.iter(*HEADINGS[:4]), _MOST_HEADINGS):
+        text = letters(raw_text(heading))
+        link = next(heading.iter("a"), None)
+        link = next(heading.iterancestors("a"), None) if link is None else link
+        href = "#" if link is None else link.get("href") or "#"
+        is_here = href.startswith("#") or urls.page_key(document.absolute(href) or "") == here
+        if text and text in title:
+            # A saved page's link to itself is not to its address. The blog's name leads home.
+            if is_here or (title.startswith(text) and href.strip("./").count("/") > 2):
+                found.headlines.append(heading)
+        elif text and not is_here:
+            found.teasers.append(heading)
+    return found
+
+
+def shows_one_post(document: Document) -> bool:
+    """Whether a headline with a date of its own leads straight into a text.
+
+    That settles most post pages before any list on them is read.
+    """
+    headlines, teasers = document.once(headings_on)
+    if not headlines or is_archive(document.url):
+        return False
+    layout = document.once(Layout)
+    groups = group_by_path([dated.element for dated in document.once(datelines)])
+    lone = [layout.position[marks[0]] for marks in groups if len(marks) == 1]
+    listed = [mark for marks in groups if len(marks) > 1 for mark in marks]
+    stops = sorted(layout.position[element] for element in (*teasers, *listed))
+    for headline in headlines:
+        start = layout.position[headline]
+        end = next(iter(stops[bisect_left(stops, start) :]), len(layout.elements))
+        is_dated = any(start - BYLINE_REACH <= place < end for place in lone)
+        if is_dated and layout.prose_between(start, end) >= _A_POSTS_PROSE:
+            return True
+    return False
