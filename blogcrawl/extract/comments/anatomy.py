@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -12,10 +13,13 @@ from blogcrawl.extract.comments.roles import Roles
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.lines import Line, joined, lines_in
+from blogcrawl.extract.text import raw_text
 from blogcrawl.model import Comment
 
 Item = Sequence[Element]  # one comment's element, or its run of siblings
 
+_NUMERIC_DATE = re.compile(r"\b\d\d?[./-]\d\d?[./-]\d{2,4}\b")
+_MOST_OBSERVED = 40
 _LONGEST_CONTROLS = 60
 _LONGEST_BYLINE = 160
 
@@ -42,6 +46,7 @@ class Anatomy:
 
 def dissect(items: Sequence[Item], document: Document, nested: Container[Element]) -> list[Anatomy]:
     """The comments of one list. `nested` holds the elements at which another comment starts."""
+    _learn_date_order(items, document)
     found = [_anatomy(item, document, nested) for item in items]
     _demote_theme_words(found)
     for anatomy in found:
@@ -54,6 +59,14 @@ def _anatomy(item: Item, document: Document, nested: Container[Element]) -> Anat
     lines = lines_in(item, lambda element: element in nested or roles.is_furniture(element))
     stamp = find_stamp(lines, roles, document)
     return Anatomy(item, lines, roles, stamp, list(names_around(lines, stamp, roles)))
+
+
+def _learn_date_order(items: Sequence[Item], document: Document) -> None:
+    """One comment's 25/03 tells what another's 03/04 means."""
+    if document.dates.day_first is None:
+        texts = (raw_text(part) for item in items[:_MOST_OBSERVED] for part in item)
+        for date in islice(_NUMERIC_DATE.finditer(" ".join(texts)), _MOST_OBSERVED):
+            document.dates.observe(date[0])
 
 
 def _demote_theme_words(found: list[Anatomy]) -> None:

@@ -20,6 +20,7 @@ _MOST_NAME_WORDS = 5
 _END_LINES = 5  # a byline is among the first or the last few
 _EMPHASIS = frozenset(("a", "b", "strong", "cite", "dt", *HEADINGS))
 _SEPARATOR = re.compile(r"\s[|·•—–]\s")
+_ADDRESS = re.compile(r"https?://\S+")
 _DIGIT = re.compile(r"\d|\bago\b")
 _PHRASE = re.compile(r"^[^:]{1,20}:\s+(?=\S)|\s+[^\W\dA-ZА-ЯΑ-Ω]+\s?:$")
 _SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
@@ -92,7 +93,7 @@ def names_around(lines: list[Line], stamp: Stamp | None, roles: Roles) -> Iterat
         if _is_set_off(lines[number]) or _is_followed_by_text(lines, stamp.line):
             yield from _names_in_line(lines, number)
     for rest in dated.text.split(stamp.shown):
-        if name := _cleaned(rest):
+        if name := _cleaned(rest, _MOST_NAME_WORDS - 1):
             yield Name(name, stamp.line)
     if stamp.line + 2 < len(lines) and _is_set_off(lines[stamp.line + 1]):
         yield from _names_in_line(lines, stamp.line + 1)
@@ -141,13 +142,13 @@ def _names_in_pieces(pieces: list[Piece], number: int) -> Iterator[Name]:
 
 def _cleaned(text: str, most_words: int = _MOST_NAME_WORDS, is_whole: bool = False) -> str | None:
     """The name in "2. Posted by Ada on", if there is one."""
-    if len(text := squash(text)) > _LONGEST_LINE:
+    if len(text := squash(_ADDRESS.sub("", text))) > _LONGEST_LINE:
         return None
     for part in [text] if is_whole else _SEPARATOR.split(signs.CLOCK.sub(" | ", text)):
         name = part if is_whole else _without_glue(part)
-        if len(name) <= _LONGEST_NAME and name.count(" ") < most_words:
-            if not signs.CONTROL.fullmatch(name):
-                return name
+        fits = len(name) <= _LONGEST_NAME and name.count(" ") < most_words
+        if fits and not signs.CONTROL.fullmatch(name):
+            return name
     return None
 
 

@@ -6,79 +6,94 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from blogcrawl import urls
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item
 from blogcrawl.extract.comments.paging import post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import HEADINGS, length_up_to, raw_text, text_of
+from blogcrawl.extract.fields.declared import window_title
+from blogcrawl.extract.text import HEADINGS, length_up_to, text_of
+from blogcrawl.urls import host_of
 
-_LONGEST_LABEL = 160  # it may quote the post's title
-_LABEL_OPENING = 32
-_MOST_LABEL_WORDS = 5
+_SHORT_LINE = 32
 _LONGEST_PREAMBLE = 400  # between the label and the first comment
 _SHORTEST_POST = 200
 _MOST_STEPS = 400
-_COUNTED = re.compile(r"\d|[“«„\"「]")
+_MOST_LINKS = 20
+_LINKED_SAMPLE = 12
+_DATE_OR_NUMBER = re.compile(r"\d|\bago\b")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
 
 
-def labels_on(document: Document) -> list[Element]:
-    """The headings such as "3 comments". Call it through `document.once`."""
-    return [heading for heading in document.root.iter(*HEADINGS[1:]) if is_label(heading)]
-
-
-def is_label(element: Element) -> bool:
-    if element.tag not in HEADINGS or len(text := raw_text(element).strip()) > _LONGEST_LABEL:
-        return False
-    if not signs.LABEL.search(text, 0, _LABEL_OPENING) or signs.NOT_THIS_POST.search(text[:20]):
-        return False
-    return len(text.split()) <= _MOST_LABEL_WORDS or bool(_COUNTED.search(text))
-
-
 def are_comments(
-    sample: list[Anatomy], items: list[Item], label: Element | None, document: Document
+    sample: list[Anatomy],
+    items: list[Item],
+    label: Element | None,
+    document: Document,
+    in_area: bool,
 ) -> bool:
     """`sample` is the first of `items` taken apart; `label` is the last one above them."""
     if any(next(part.iter("h1"), None) is not None for found in sample for part in found.item):
         return False
-    if are_of_other_posts(sample, document):
+    if are_of_other_posts(items, document) or any(_is_teaser(found, document) for found in sample):
         return False
     before = list(islice(_texts_before(items[0][0]), _MOST_STEPS))
-    if not any(owner.tag == "h1" or len(text) > _SHORTEST_POST / 4 for text, owner in before):
-        return False  # the first dated text on a page is the post
-    if _is_labelled(before, label) or any(_speaks_as_comment(found, document) for found in sample):
+    prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
+    if in_area or any(_speaks_as_comment(found, document) for found in sample):
         return True
+    if _is_labelled(before, label):
+        return bool(prose) or (label is not None and label.tag in HEADINGS)
     return (
         len(items) > 1
-        and sum(len(text) for text, owner in before if owner.tag != "a") >= _SHORTEST_POST
+        and prose >= _SHORTEST_POST
         and all(_is_plain(found) for found in sample)
         and len({found.comment.author for found in sample}) > 1
         and _are_adjacent(items)
     )
 
 
-def are_of_other_posts(sample: list[Anatomy], document: Document) -> bool:
-    """Whether their bylines lead to other posts, as those of teasers and recent comments do."""
-    own, host = post_key(document.url), urls.host_of(document.url)
-    elsewhere = set()
-    for found in sample:
-        for link in _byline_links(found):
-            href = link.get("href", "")
-            url = document.absolute(href) or document.url
-            if urls.host_of(url) == host and post_key(url) != own:
-                is_title = len(text_of(link).split()) > 3 and not signs.CLOCK.search(text_of(link))
-                if signs.COMMENT_ANCHOR.search(href) or is_title:
-                    elsewhere.add((post_key(url), is_title))
-    return len(elsewhere) > 1 or (len(sample) == 1 and any(title for _, title in elsewhere))
+def are_of_other_posts(items: list[Item], document: Document) -> bool:
+    """Whether they are a box of recent comments, each with a link to its own post."""
+    posts, titles = set(), set()
+    for item in items[:_LINKED_SAMPLE]:
+        links = (link for part in item for link in islice(part.iter("a"), _MOST_LINKS))
+        link = next((a for a in links if signs.COMMENT_ANCHOR.search(a.get("href", ""))), None)
+        if link is None:
+            return False
+        posts.add(_post_at(link.get("href"), document))
+        label = text_of(link)
+        titles.add("" if _DATE_OR_NUMBER.search(label) or signs.CONTROL.fullmatch(label) else label)
+    if len(posts) > 1 or "" in titles:
+        # Comments whose addresses all name one other page are those of a post that has moved.
+        return len(posts - {post_key(document.url)}) > ("" in titles)
+    return posts != {post_key(document.url)} or all(t in window_title(document) for t in titles)
 
 
-def _byline_links(found: Anatomy) -> Iterator[Element]:
-    for line in found.byline:
-        for piece in line.pieces:
-            holders = (piece.owner, *islice(piece.owner.iterancestors(), 2))
-            yield from (holder for holder in holders if holder.tag == "a")
+def _post_at(href: str | None, document: Document) -> str:
+    is_here = not href or href.startswith("#")
+    return post_key((not is_here and document.absolute(href)) or document.url)
+
+
+def _is_teaser(found: Anatomy, document: Document) -> bool:
+    """Whether its text is a link, or a headline in its byline leads to another post."""
+    pieces = (piece for line in found.text_lines for piece in line.pieces)
+    if found.text_lines and all(_links_over(piece.owner) for piece in pieces):
+        return "://" not in found.text_lines[0].text
+    lines = (*found.byline, *found.text_lines[:1])
+    for link in (a for line in lines for a in _links_over(line.pieces[0].owner)):
+        label, post = text_of(link), _post_at(link.get("href"), document)
+        is_headline = len(label.split()) > 3 and not signs.DATE_HINT.search(label)
+        if (
+            is_headline
+            and post != post_key(document.url)
+            and post.startswith(host_of(document.url))
+        ):
+            return True
+    return False
+
+
+def _links_over(element: Element) -> list[Element]:
+    return [a for a in (element, *islice(element.iterancestors(), 2)) if a.tag == "a"]
 
 
 def _texts_before(element: Element) -> Iterator[tuple[str, Element]]:
@@ -98,7 +113,7 @@ def _is_labelled(before: list[tuple[str, Element]], label: Element | None) -> bo
     for text, owner in before:
         if owner in inside:
             return True
-        if len(text) < _LABEL_OPENING and signs.LABEL.search(text) and owner.tag != "a":
+        if len(text) < _SHORT_LINE and signs.LABEL.search(text) and owner.tag != "a":
             return not signs.NOT_THIS_POST.search(text) and length < _LONGEST_PREAMBLE / 4
         length += len(text)
         if length > _LONGEST_PREAMBLE or owner.tag in HEADINGS:
@@ -108,10 +123,10 @@ def _is_labelled(before: list[tuple[str, Element]], label: Element | None) -> bo
 
 def _speaks_as_comment(found: Anatomy, document: Document) -> bool:
     """Whether it has a comment's own address, or a link to answer it."""
-    for link in (link for part in found.item for link in islice(part.iter("a"), 20)):
+    for link in (link for part in found.item for link in islice(part.iter("a"), _MOST_LINKS)):
         href = link.get("href", "")
         if signs.COMMENT_ANCHOR.search(href) or "replytocom=" in href:
-            return post_key(document.absolute(href) or "") == post_key(document.url)
+            return _post_at(href, document) == post_key(document.url)
     return False
 
 
@@ -125,7 +140,9 @@ def _is_plain(found: Anatomy) -> bool:
     return all(
         signs.CONTROL_ADDRESS.search(href := link.get("href", ""))
         or (text_of(link) == comment.author and "//" in href and not _is_heading(link))
-        for link in _byline_links(found)
+        for line in found.byline
+        for piece in line.pieces
+        for link in _links_over(piece.owner)
     )
 
 
@@ -138,4 +155,4 @@ def _are_adjacent(items: list[Item]) -> bool:
     following = items[0][-1].getnext()
     if following is None or items[1][0] in following.iter():
         return True
-    return length_up_to(following, _LABEL_OPENING) <= _LABEL_OPENING
+    return length_up_to(following, _SHORT_LINE) <= _SHORT_LINE

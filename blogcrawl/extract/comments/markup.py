@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
 from itertools import islice, takewhile
-from typing import cast
-
-from lxml import etree
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
+from blogcrawl.extract.comments.evidence import are_of_other_posts
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator import detect_engine
-from blogcrawl.extract.generator.selectors import first_match, names_on
+from blogcrawl.extract.generator.selectors import PageNames, first_match
 from blogcrawl.extract.text import names_of
 
 _BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote", "table", "tr"))
@@ -25,29 +22,22 @@ _ASIDE_LEVELS = 4
 
 
 def named_elements(document: Document) -> list[Element]:
-    """The elements with a class or id that speaks of comments. Call it through `document.once`."""
-    names = " ".join(document.once(names_on))
-    stems = tuple(stem for stem in signs.NAME_STEMS if stem in names)
-    if not stems:
+    """The boxes with a class or id that speaks of comments. Call it through `document.once`."""
+    page = document.once(PageNames)
+    if not signs.NAME_STEM.search(page.joined):
         return []
-    found = cast(list[Element], _search(stems)(document.root))
-    return [element for element in found if element.tag in _AREAS]
-
-
-@cache
-def _search(stems: tuple[str, ...]) -> etree.XPath:
-    tests = " or ".join(f"contains(., '{stem}')" for stem in stems)
-    return etree.XPath(f"/descendant::*[@class[{tests}] or @id[{tests}]]")
+    named = (element for names, element in page.named if signs.NAME_STEM.search(names))
+    return [element for element in named if element.tag in _AREAS]
 
 
 def named_areas(document: Document) -> list[Element]:
-    """The outermost elements that are named as a comment list, its heading or its form."""
+    """The outermost elements named as a comment list, heading or form. Call it through `once`."""
     areas: dict[Element, None] = {}
     for element in document.once(named_elements):
-        if any(map(signs.AREA.fullmatch, _own_names(element))):
-            if areas.keys().isdisjoint(element.iterancestors()) and not _is_page(element):
-                areas[element] = None
-    return [area for area in areas if not is_aside(area)]
+        is_area = any(map(signs.AREA.fullmatch, _own_names(element)))
+        if is_area and areas.keys().isdisjoint(element.iterancestors()) and not _is_page(element):
+            areas[element] = None
+    return [area for area in areas if not _is_aside(area)]
 
 
 def marked_comments(document: Document) -> list[Anatomy]:
@@ -55,13 +45,26 @@ def marked_comments(document: Document) -> list[Anatomy]:
     if engine and (ruled := first_match(engine.comment, document.root, document)):
         return _read(ruled, document)
     # A theme wraps each comment in several named elements. One kind of them holds it all.
-    kinds = [kind for kind in _kinds(document) if not is_aside(kind[0])]
+    kinds = [kind for kind in _kinds(document) if _may_be_comments(kind, document)]
     ranked = [(_merit(kind, document), kind) for kind in kinds]
     merit, best = max(ranked, key=lambda entry: entry[0], default=((0, 0), []))
     return _read(best, document) if merit[0] else []
 
 
-def is_aside(element: Element) -> bool:
+def _may_be_comments(kind: list[Element], document: Document) -> bool:
+    first = kind[0]
+    if _is_aside(first) or are_of_other_posts([[element] for element in kind], document):
+        return False
+    if len(kind) > 1 or _is_numbered(first):
+        return True
+    return not set(document.once(named_areas)).isdisjoint(first.iterancestors())
+
+
+def _is_numbered(element: Element) -> bool:
+    return bool(signs.ITEM_ID.fullmatch(element.get("id", "")[:80]))
+
+
+def _is_aside(element: Element) -> bool:
     """Whether it lies in a sidebar or in a box of recent comments."""
     boxes = (element, *islice(element.iterancestors("div", "ul", "ol", "section"), _ASIDE_LEVELS))
     for box in boxes:
@@ -78,14 +81,14 @@ def _is_page(element: Element) -> bool:
 
 
 def _own_names(element: Element) -> list[str]:
-    return [name for name in names_of(element).split() if not signs.STATE_CLASS.match(name)]
+    return [name[:80] for name in names_of(element).split() if not signs.STATE_CLASS.match(name)]
 
 
 def _kinds(document: Document) -> list[list[Element]]:
     """The elements that may each be a comment, by tag and name, the outermost kind first."""
     kinds = defaultdict(list)
     for element in document.once(named_elements):
-        if element.tag not in _BOXES:
+        if element.tag not in _BOXES or signs.AREA.fullmatch(element.get("id", "")[:80]):
             continue
         names = [name for name in element.get("class", "").split() if _names_an_item(name)]
         if numbered := signs.ITEM_ID.fullmatch(element.get("id", "")[:80]):
@@ -113,8 +116,7 @@ def _fullness(anatomy: Anatomy) -> int:
     if not anatomy.text_lines:
         return 0
     is_named = bool(anatomy.names and (anatomy.stamp or anatomy.names[0].is_sure))
-    is_numbered = bool(signs.ITEM_ID.fullmatch(anatomy.item[0].get("id", "")[:80]))
-    return 2 * is_named + bool(anatomy.stamp and (is_named or is_numbered))
+    return 2 * is_named + bool(anatomy.stamp and (is_named or _is_numbered(anatomy.item[0])))
 
 
 def _read(elements: list[Element], document: Document) -> list[Anatomy]:

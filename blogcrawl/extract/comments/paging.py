@@ -14,6 +14,10 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.text import text_of
 
 _LINKS = etree.XPath("//a[contains(@href, 'omment') or contains(@href, 'cpage')]")
+_HINTS = (
+    re.compile(rb"omment(?:s?[-_]?[pP]age|s(?<=/comments)/?[#\"']|s(?<=\d#comments))"),
+    re.compile(rb"cpage="),
+)
 _NUMBERED = r"/comment-page-\d+|[?&](?:cpage|comments?[-_]?page)=\d+|[?&]page=\d+(?=#comments)"
 _UNNUMBERED = r"/comments(?=/?(?:#|$))"
 _COMMENT_PAGE = re.compile(f"(?P<numbered>{_NUMBERED})|{_UNNUMBERED}", re.I)
@@ -27,6 +31,8 @@ def post_key(url: str) -> str:
 
 def comment_pages(document: Document) -> list[str]:
     """The other pages of this post's comments that the page links to."""
+    if not any(hint.search(document.resource.body) for hint in _HINTS):
+        return []
     pages = {}
     for link in cast(list[Element], _LINKS(document.root)):
         href = link.get("href", "")
@@ -35,8 +41,8 @@ def comment_pages(document: Document) -> list[str]:
         if not page or COMMENT_ANCHOR.search(href):
             continue
         url = document.absolute(href)
-        if url and post_key(url) == post_key(document.url):
-            if page["numbered"] or _SOME.search(text_of(link)):
-                pages[urls.page_key(url)] = urls.clean(url) or url
+        is_own = url is not None and post_key(url) == post_key(document.url)
+        if url and is_own and (page["numbered"] or _SOME.search(text_of(link))):
+            pages[urls.page_key(url)] = urls.clean(url) or url
     pages.pop(urls.page_key(document.url), None)
     return list(pages.values())

@@ -53,9 +53,9 @@ class Roles:
         for element in self.texts[:6]:
             inside = set(element.iter())
             numbers = [n for n, line in enumerate(lines) if line.pieces[-1].owner in inside]
-            if numbers and not any(number in byline for number in numbers):
-                if not any(contains(author, element) for author in self.authors[:1]):
-                    return [lines[number] for number in numbers]
+            is_in_byline = any(contains(author, element) for author in self.authors[:1])
+            if numbers and not is_in_byline and not any(number in byline for number in numbers):
+                return [lines[number] for number in numbers]
         return []
 
     def _apply(

@@ -8,25 +8,19 @@ from itertools import islice
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy
-from blogcrawl.extract.comments.evidence import are_of_other_posts, labels_on
+from blogcrawl.extract.comments.anchors import is_label
+from blogcrawl.extract.comments.linked_data import described_comments
 from blogcrawl.extract.comments.markup import marked_comments, named_areas
 from blogcrawl.extract.comments.nesting import nested_comments
 from blogcrawl.extract.comments.paging import comment_pages
 from blogcrawl.extract.comments.signature import signed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.generator.selectors import names_on
 from blogcrawl.extract.reply import is_pingback
-from blogcrawl.extract.text import length_up_to, names_of
+from blogcrawl.extract.text import HEADINGS, length_up_to, names_of
 from blogcrawl.model import Comment
 
-# A theme that names these would have named its comments too.
-_TELLING_NAMES = frozenset(
-    ("post", "entry", "hentry", "article", "content", "entry-content", "post-content", "container")
-)
 _LONGEST_NOTICE = 300  # "Comments are closed", and the like
-_SHORTEST_LIST = 30
-_SAMPLE = 4
 
 
 @dataclass(slots=True)
@@ -43,32 +37,23 @@ def find_comments(document: Document, body: Sequence[Element] = ()) -> CommentSe
 
 
 def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection:
-    areas = named_areas(document)
-    found = marked_comments(document)
-    if are_of_other_posts(found[:_SAMPLE], document):
-        found = []
-    if not found and _may_hide_comments(document, areas):
-        found = signed_comments(document, body)
+    areas = document.once(named_areas)
+    found = marked_comments(document) or signed_comments(document, areas, body)
+    comments = nested_comments([anatomy for anatomy in found if _is_worth_keeping(anatomy)])
+    comments = comments or described_comments(document)
     boxes = [part for anatomy in found for part in anatomy.item]
     forms = _reply_forms(document)
     holders = {holder for element in (*boxes[:1], *forms) for holder in element.iterancestors()}
     areas = [area for area in areas if area in holders or _is_notice(area)]
-    labels = _labels_over([*boxes[:1], *forms], document)
+    labels = _labels_over([*boxes[:1], *forms])
     more_pages = comment_pages(document)
     has_area = any("disqus" not in names_of(inner) for inner in areas if not _is_embed(inner))
     return CommentSection(
-        nested_comments([anatomy for anatomy in found if _is_worth_keeping(anatomy)]),
+        comments,
         list(dict.fromkeys((*areas, *labels, *boxes, *forms))),
         more_pages,
-        is_open=bool(found or forms or more_pages or has_area),
+        is_open=bool(comments or found or forms or more_pages or has_area),
     )
-
-
-def _may_hide_comments(document: Document, areas: list[Element]) -> bool:
-    """Looking for signatures costs more than parsing, so the markup has to leave room for them."""
-    if areas:
-        return any(_unformed_length(area) > _SHORTEST_LIST for area in areas)
-    return document.once(names_on).isdisjoint(_TELLING_NAMES) or bool(document.once(labels_on))
 
 
 def _unformed_length(area: Element) -> int:
@@ -100,16 +85,14 @@ def _reply_forms(document: Document) -> list[Element]:
     return [form for form in forms if length_up_to(form, limit) <= limit]
 
 
-def _labels_over(elements: list[Element], document: Document) -> list[Element]:
+def _labels_over(elements: list[Element]) -> list[Element]:
     """The headings just above the list and the form."""
-    if not elements:
-        return []
-    above = set()
-    for element in elements:
-        for holder in (element, *element.iterancestors()):
-            if siblings := list(islice(holder.itersiblings(preceding=True), 2)):
-                above.update(heading for sibling in siblings for heading in (sibling, *sibling[:1]))
-    return [label for label in document.once(labels_on) if label in above]
+    holders = (
+        holder for element in elements for holder in islice((element, *element.iterancestors()), 4)
+    )
+    above = (near for holder in holders for near in islice(holder.itersiblings(preceding=True), 2))
+    headings = (heading for near in above for heading in (near, *near[:1]))
+    return [heading for heading in headings if heading.tag in HEADINGS and is_label(heading)]
 
 
 def _is_worth_keeping(anatomy: Anatomy) -> bool:

@@ -7,22 +7,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
-from blogcrawl.extract.comments.evidence import are_comments, is_label, labels_on
-from blogcrawl.extract.dates import dates_on
+from blogcrawl.extract.comments.anchors import find_anchors, is_label, labels_on
+from blogcrawl.extract.comments.evidence import are_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import words
+from blogcrawl.extract.text import length_up_to, words
 
 _MOST_LEVELS = 8  # from a comment's date up to its box
 _MOST_SERIES = 8
 _MOST_SIBLINGS = 60  # in one comment that has no box of its own
-_SAMPLE = 4
+_SAMPLE = 3
+_LONGEST_COMMENT = 20_000
 _FEWEST_WORDS = 4  # fewer may be a badge or a button beside the author's name
 
 
-def signed_comments(document: Document, body: Sequence[Element] = ()) -> list[Anatomy]:
-    dates = list(dict.fromkeys(node.element for node in dates_on(document)))
+def signed_comments(
+    document: Document, areas: list[Element], body: Sequence[Element]
+) -> list[Anatomy]:
+    dates = find_anchors(document, areas, body)
     if not dates:
         return []
     order = {element: number for number, element in enumerate(document.root.iter())}
@@ -31,7 +35,7 @@ def signed_comments(document: Document, body: Sequence[Element] = ()) -> list[An
     in_body = {element for part in body for element in part.iter()}
     body_start = order[body[0]] if body else 0
     series = defaultdict(list)
-    for date in dates:
+    for date in sorted(dates, key=order.__getitem__):
         label = bisect_right(starts, order[date])
         is_under_label = label and starts[label - 1] > body_start
         if order[date] > body_start and (date not in in_body or is_under_label):
@@ -39,11 +43,19 @@ def signed_comments(document: Document, body: Sequence[Element] = ()) -> list[An
     ranked = sorted(series.items(), key=lambda entry: (not entry[0][0], -len(entry[1])))
     for (label, _), anchors in ranked[:_MOST_SERIES]:
         heading = labels[label - 1] if label else None
+        if len(anchors) == 1 and not (label or areas or _has_own_address(anchors[0])):
+            continue
         items = _items(anchors, heading, document)
-        if items and are_comments(_sample(items, document), items, heading, document):
+        in_area = bool(items) and not set(areas).isdisjoint(items[0][0].iterancestors())
+        if items and are_comments(_sample(items, document), items, heading, document, in_area):
             found = dissect(items, document, {item[0] for item in items})
             return [anatomy for anatomy in found if anatomy.stamp]
     return []
+
+
+def _has_own_address(date: Element) -> bool:
+    links = (a for near in islice(date.iterancestors(), 3) for a in islice(near.iter("a"), 6))
+    return any(signs.COMMENT_ANCHOR.search(link.get("href", "")) for link in links)
 
 
 def _build(date: Element) -> tuple[object, ...]:
@@ -55,10 +67,14 @@ def _build(date: Element) -> tuple[object, ...]:
 def _items(anchors: list[Element], heading: Element | None, document: Document) -> list[Item]:
     """The smallest boxes around the dates that hold whole comments, or else runs of siblings."""
     above_heading = set(heading.iterancestors()) if heading is not None else set()
-    boxes, terse = anchors, []
+    boxes = anchors
+    size = sum(length_up_to(box, _LONGEST_COMMENT) for box in boxes[:_SAMPLE] if not len(box))
+    terse: list[Item] = []
     for _ in range(_MOST_LEVELS):
         items: list[Item] = [[box] for box in boxes]
-        length = _words_in(_sample(items, document))
+        # A box with no more text than the one inside it has nothing new to tell.
+        size, before = sum(length_up_to(box, _LONGEST_COMMENT) for box in boxes[:_SAMPLE]), size
+        length = _words_in(_sample(items, document)) if size > before else 0
         if length >= _FEWEST_WORDS:
             return items
         if length and not terse:
@@ -90,7 +106,7 @@ def _words_in(sample: list[Anatomy]) -> int:
 
 
 def _splits(boxes: list[Element]) -> Iterator[list[Item]]:
-    """The ways to deal out the siblings: the date's box opens a comment, is second, or closes it."""
+    """The ways to deal out siblings: the date's box opens a comment, is second, or closes it."""
     if boxes[0].tag in ("dt", "dd"):
         terms = [
             b if b.tag == "dt" else next(b.itersiblings("dt", preceding=True), b) for b in boxes

@@ -43,6 +43,7 @@ _CONTROLS = r"""
 
 # Text.
 LABEL = _pattern(r"\b{}\b|{}", _COMMENTS, _UNSPACED_COMMENTS)
+BARE_LABEL = _pattern(r"[\W\d]*(?:{}|{})[\W\d]*", _COMMENTS, _UNSPACED_COMMENTS)
 NOT_THIS_POST = _pattern(
     r"\b{}|最近|最新",
     r"""recent latest last top popular most related letzte neueste derniers récents recientes
@@ -52,11 +53,16 @@ SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
 BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
 CONTROL = _pattern(r"[\W\d]*(?:{}[\W\d]*)*", _CONTROLS)
+DATE_HINT = re.compile(
+    r"\d(?:\d\d\d(?<=19\d\d)|\d\d\d(?<=20\d\d)|:\d\d|[./-]\d\d?[./-]\d\d)|\bago\b|\b(?:hace|vor|il y a) \d"
+    r"|назад|trước|πριν|\d ?[天日時时分]\w?前"
+)
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
 
-# Classes and ids. The stems are what a page is searched for first.
-NAME_STEMS = ("omment", "oment", "cmt", "respon", "disqus", "rackback")
+# Classes and ids. The stem is what a page is searched for first.
+NAME_STEM = re.compile(r"omm?ent|cmt|respon(?:d|ses)|disqus_thread|trackbacks")
+TELLING_NAME = re.compile(r"post|entry|article|content|footer|header|sidebar")
 _NOUN = "[ck]omm?ent(?:ar|ario|aire|o)? cmt"
 ITEM_CLASS = _pattern(
     r"(?:[a-z\d]+[-_]+){0,2}{}(?:[-_]*{})?",

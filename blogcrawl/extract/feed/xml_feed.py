@@ -35,7 +35,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
         title=title_of(head),
         home=home,
         language=string(head, "language") or None,
-        engine=engine and engine.name,
+        engine=engine.name if engine else None,
         complete="fh_complete" in head or bool(link_of(head, "prev-archive")),
     )
     for item in parsed["entries"]:

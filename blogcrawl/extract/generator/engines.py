@@ -97,6 +97,6 @@ def _check(selector: Selector, place: str) -> None:
     try:
         if re.search(r"::\w", selector.css):
             raise SelectorError("only ::attr(name) may follow a selector")
-        selector.xpath  # noqa: B018
+        selector.compile()
     except (SelectorError, SyntaxError) as error:
         raise BlogcrawlError(f"engines.toml: {place}: {selector.css!r}: {error}") from error

@@ -1,4 +1,4 @@
-"""CSS selectors that cost nothing on a page that lacks the classes they name."""
+"""CSS selectors that look only where the page's classes and ids give them a chance."""
 
 from __future__ import annotations
 
@@ -10,39 +10,91 @@ from lxml import etree
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.text import contains
 
-_CLASSES = etree.XPath("//@class", smart_strings=False)
-_IDS = etree.XPath("//@id", smart_strings=False)
-_NOT_REQUIRED = re.compile(r"\[[^]]*\]|\([^)]*\)")
+_BRACKETED = re.compile(r"\[[^]]*\]|\([^)]*\)")
 _NAME = re.compile(r"[.#]([\w-]+)")
+_OPENING_NAME = re.compile(r"\w*[.#]([\w-]+)")
+_ATTRIBUTE_WORD = re.compile(r"""\[[\w-]+[~*^$]?=['"]?[^]'"]*?([\w.-]{4,})[^]]*\]""")
 _ATTRIBUTE = re.compile(r"::attr\(([^)]+)\)$")
+_FEW = 8
 
 
-def names_on(document: Document) -> frozenset[str]:
-    """Every class and id on the page. Call it through `document.once`."""
-    values = cast(list[str], _CLASSES(document.root)) + cast(list[str], _IDS(document.root))
-    return frozenset(" ".join(set(values)).split())
+class PageNames:
+    """A page's classes and ids, from one pass over it. Make it through `document.once`."""
+
+    def __init__(self, document: Document) -> None:
+        self.named = [
+            (names, element)
+            for element in document.root.iter()
+            if (names := f"{element.get('class', '')} {element.get('id', '')}") != " "
+        ]
+        self.joined = " ".join({names for names, _ in self.named})
+        self.all = frozenset(self.joined.split())
+        self._found: dict[str, list[Element]] = {}
+
+    def containing(self, text: str) -> list[Element]:
+        """The elements with `text` somewhere in their classes or id, in document order."""
+        if text not in self._found:
+            self._found[text] = [element for names, element in self.named if text in names]
+        return self._found[text]
 
 
 class Selector:
     """CSS as parsel reads it. A final `::attr(name)` names the attribute that holds the value."""
 
     def __init__(self, css: str) -> None:
-        self.css, self.attribute, *_ = (*_ATTRIBUTE.split(css.strip()), None)
-        plain = _NOT_REQUIRED.sub("", css)
-        self._required = frozenset(() if "," in plain or "\\" in css else _NAME.findall(plain))
+        css, *attribute = _ATTRIBUTE.split(css.strip())
+        self.css: str = css
+        self.attribute: str | None = attribute[0] if attribute else None
 
-    @cached_property
-    def xpath(self) -> etree.XPath:
+    def compile(self, axis: str = "descendant-or-self::") -> etree.XPath:
         from parsel.csstranslator import HTMLTranslator  # slow to import
 
-        return etree.XPath(HTMLTranslator().css_to_xpath(self.css))
+        return etree.XPath(HTMLTranslator().css_to_xpath(self.css, prefix=axis))
 
     def select(self, scope: Element, document: Document) -> list[Element]:
         """The matches at or below `scope`, which is an element of `document`."""
-        if not self._required <= document.once(names_on):
+        page = document.once(PageNames)
+        if not any(names <= page.all and _has(document, words) for names, words in self._needs):
             return []
-        return cast(list[Element], self.xpath(scope))
+        starts = page.containing(self._opening_name) if self._opening_name else None
+        if starts is None or len(starts) > _FEW:
+            return cast(list[Element], self._search(scope))
+        tests = (self._test(start) for start in starts if contains(scope, start))
+        return list(dict.fromkeys(match for test in tests for match in cast(list[Element], test)))
+
+    @cached_property
+    def _search(self) -> etree.XPath:
+        return self.compile()
+
+    @cached_property
+    def _test(self) -> etree.XPath:
+        return self.compile("self::")
+
+    @cached_property
+    def _needs(self) -> list[tuple[frozenset[str], list[bytes]]]:
+        """For each alternative, the names and the attribute values that a match must have."""
+        if "\\" in self.css or ("(" in self.css and "," in self.css):
+            return [(frozenset(), [])]
+        outside_functions = re.sub(r"\(.*\)", "", self.css)
+        return [
+            (
+                frozenset(_NAME.findall(_BRACKETED.sub("", choice))),
+                [word.encode() for word in _ATTRIBUTE_WORD.findall(choice) if word.isascii()],
+            )
+            for choice in re.split(r",(?![^[]*\])", outside_functions)
+        ]
+
+    @cached_property
+    def _opening_name(self) -> str | None:
+        opening = _OPENING_NAME.match(self.css)
+        return opening[1] if opening and {",", "\\"}.isdisjoint(self.css) else None
+
+
+def _has(document: Document, words: list[bytes]) -> bool:
+    source = document.resource.body
+    return all(word in source for word in words) or b"\0" in source[:16]  # UTF-16 spells otherwise
 
 
 Choices = tuple[Selector, ...]
