@@ -1,22 +1,47 @@
-"""The chain of methods for a page that lists posts."""
+"""The chain of methods for a page that lists posts: `generator`, then `date`, then `iepad`."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 
-from blogcrawl.extract import by_date, iepad
+from blogcrawl import urls
+from blogcrawl.extract import by_date, generator, iepad
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.entries.headlines import shows_one_post
+from blogcrawl.extract.entries.words import kind_of
 
-_METHODS = {"date": by_date.find_posts, "iepad": iepad.find_posts}
+_BY_STRUCTURE = {"date": by_date.find_posts, "iepad": iepad.find_posts}
 
 
 def find_listing(document: Document, methods: Collection[str] | None = None) -> list[Draft]:
-    """The posts that the page lists. A page that shows one post, or none, gives []."""
-    if shows_one_post(document):
+    """The posts that the page lists. A post's own page gives [], as does one with no posts."""
+    allowed = methods if methods is not None else ("generator", *_BY_STRUCTURE)
+    marked = generator.find_posts(document) if "generator" in allowed else []
+    if len(marked) > 1 or (marked and _is_only_entry(marked[0], document)):
+        return _completed(marked, document) if "date" in allowed else marked
+    if marked and marked[0].published and kind_of(document.url).is_post:
         return []
-    for name, find_posts in _METHODS.items():
-        if (methods is None or name in methods) and (entries := find_posts(document)):
-            return entries
-    return []
+    finders = [find for name, find in _BY_STRUCTURE.items() if name in allowed]
+    if not finders or shows_one_post(document):
+        return []
+    return next(filter(None, (find(document) for find in finders)), [])
+
+
+def _is_only_entry(draft: Draft, document: Document) -> bool:
+    """A month or a tag with one post is still a listing: the post's page is elsewhere."""
+    is_elsewhere = draft.url and urls.page_key(draft.url) != urls.page_key(document.url)
+    return bool(is_elsewhere) and kind_of(document.url).is_archive
+
+
+def _completed(entries: list[Draft], document: Document) -> list[Draft]:
+    """Where a theme has moved what an engine's selectors look for, the dates may still find it."""
+    if all(entry.published for entry in entries) and any(entry.title for entry in entries):
+        return entries
+    dated = {urls.page_key(draft.url): draft for draft in by_date.find_posts(document) if draft.url}
+    entries = [replace(entry, sources=dict(entry.sources)) for entry in entries]
+    for entry in entries:
+        if entry.url and (other := dated.get(urls.page_key(entry.url))):
+            entry.fill_from(other)
+    return entries

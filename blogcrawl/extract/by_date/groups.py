@@ -14,7 +14,7 @@ from blogcrawl.extract.entries.dating import datelines, yearless_datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
 from blogcrawl.extract.entries.strays import lone_records, with_featured
-from blogcrawl.extract.entries.words import is_archive
+from blogcrawl.extract.entries.words import kind_of
 
 _MOST_GROUPS = 4
 _PROSE_ON_AN_ARCHIVE = 2000  # a page with more does not list bare titles under years
@@ -44,10 +44,10 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
     for marks in sorted(groups, key=weight, reverse=True)[:_MOST_GROUPS]:
         for days in cuts(marks):
             for day in days:
-                day.date = dates[day.mark]
+                day.date = dates.get(day.mark)
             records = [post for day in days for post in posts_of_day(day)]
             yield judge(with_featured(records, document), document, "date")
-    if is_archive(document.url):
+    if kind_of(document.url).is_archive:
         for day in lone_records(found, document):
             yield judge(posts_of_day(day), document, "date")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import median
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries import words as known
@@ -17,7 +18,7 @@ from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, wor
 
 _LONGEST_TRIMMING = 400
 _LONGEST_LINE = 160
-_WHOLE_POST = 1200  # characters; no summary is as long
+_WHOLE_POST = 1200  # characters; few summaries are as long
 _MOST_LEVELS = 8
 _WRAPPERS = frozenset({"div", "article", "section", "li", "dd", "a", "tr", "td", "header", "span"})
 _TEXT_BLOCKS = frozenset({"pre", "blockquote", "figure", "table", "ol"})
@@ -47,14 +48,15 @@ def read_contents(records: list[Record], heads: list[Head], layout: Layout) -> l
         content.length = _length(record, content)
     summaries = _are_summaries(contents)
     for content, head in zip(contents, heads, strict=True):
-        content.truncated = _goes_on(content, head, layout) or (summaries and bool(head.permalink))
+        is_summary = summaries and bool(head.permalink) and content.length < 2 * _WHOLE_POST
+        content.truncated = _goes_on(content, head, layout) or is_summary
     return contents
 
 
 def _are_summaries(contents: list[Content]) -> bool:
     """Themes cut posts to a few lines, or to the first paragraph, without saying so."""
     single = [c for c in contents if len(c.parts) == 1 and c.parts[0].find(".//br") is None]
-    is_short = max(content.length for content in contents) < _WHOLE_POST
+    is_short = median(content.length for content in contents) < _WHOLE_POST
     return is_short or len(single) > 0.8 * len(contents)
 
 
@@ -178,6 +180,6 @@ def _goes_on(content: Content, head: Head, layout: Layout) -> bool:
     content.trimmings += more
     content.trimmings += [a.element for a in inner if known.PERMALINK_LABEL.search(a.label)]
     stem = head.permalink.page.rstrip("/")
-    if any(a.label.isdigit() and a.page.startswith(stem) and a not in own for a in head.links):
+    if any(a.page.rstrip("/") in (f"{stem}/2", f"{stem}&page=2") for a in head.links):
         return True  # the first of the post's pages
     return bool(more) or not content.parts or is_cut(raw_text(content.parts[-1]).rstrip())

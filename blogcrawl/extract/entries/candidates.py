@@ -96,10 +96,10 @@ def _without_date(title: str, date: str) -> str:
 
 
 def _distinct(entries: list[Draft]) -> list[Draft]:
-    """Themes repeat an entry, for narrow screens or as a featured one."""
+    """Without the copies that themes make for narrow screens, or bare links among whole entries."""
     seen: dict[object, Draft] = {}
+    has_texts = sum(bool(entry.body) for entry in entries) > 0.8 * len(entries)
     for entry in entries:
-        key = (entry.url, entry.title) if entry.url else id(entry)
-        if entry.title or entry.body:
-            seen.setdefault(key, entry)
+        if entry.body or (entry.title and (entry.published or not has_texts)):
+            seen.setdefault((entry.url, entry.title) if entry.url else id(entry), entry)
     return list(seen.values())

@@ -13,7 +13,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries.layout import Layout, shape_of
 from blogcrawl.extract.entries.records import Record
-from blogcrawl.extract.entries.words import period_of
+from blogcrawl.extract.entries.words import kind_of
 from blogcrawl.extract.text import length_up_to, squash
 
 _LONGEST_BYLINE = 80  # characters beside the date
@@ -45,6 +45,8 @@ def _is_in_sentence(dated: DatedNode, layout: Layout) -> bool:
     rest = len(before) + len(after)
     is_sentence = rest > _LONGEST_BYLINE / 2 and after.endswith((".", "。", "!", "?"))
     is_paragraph = dated.element.tag == "p" and layout.prose_in(dated.element) > 2 * _LONGEST_BYLINE
+    is_plain = shape_of(dated.element) == ("p", "")
+    is_sentence |= is_plain and len(before.split()) > 3 and after.endswith(".")
     return rest > _LONGEST_BYLINE or is_sentence or is_paragraph
 
 
@@ -60,7 +62,7 @@ def _are_one_posts(first: DatedNode, second: DatedNode, layout: Layout) -> bool:
 
 def yearless_datelines(document: Document) -> list[DatedNode]:
     """An archive's "Mar 5", with the year of the link beside it, its heading or the address."""
-    year = (period_of(document.url) or "")[:4]
+    year = (kind_of(document.url).period or "")[:4]
     found = []
     for element in document.once(Layout).elements:
         text = element.text

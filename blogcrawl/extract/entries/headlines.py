@@ -12,7 +12,7 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries.dating import datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import group_by_path
-from blogcrawl.extract.entries.words import is_archive
+from blogcrawl.extract.entries.words import kind_of
 from blogcrawl.extract.text import HEADINGS, letters, raw_text
 
 BYLINE_REACH = 30  # elements between a headline and its date
@@ -46,12 +46,15 @@ def headings_on(document: Document) -> Headings:
 
 
 def shows_one_post(document: Document) -> bool:
-    """Whether a headline with a date of its own leads straight into a text.
+    """Whether the page declares a post, or its dated headline leads straight into a text.
 
     That settles most post pages before any list on them is read.
     """
     headlines, teasers = document.once(headings_on)
-    if not headlines or is_archive(document.url):
+    page = kind_of(document.url)
+    if page.is_post and "article:published_time" in document.meta:
+        return True
+    if not headlines or page.period:
         return False
     layout = document.once(Layout)
     groups = group_by_path([dated.element for dated in document.once(datelines)])
@@ -62,6 +65,6 @@ def shows_one_post(document: Document) -> bool:
         start = layout.position[headline]
         end = next(iter(stops[bisect_left(stops, start) :]), len(layout.elements))
         is_dated = any(start - BYLINE_REACH <= place < end for place in lone)
-        if is_dated and layout.prose_between(start, end) >= _A_POSTS_PROSE:
+        if (is_dated or page.is_post) and layout.prose_between(start, end) >= _A_POSTS_PROSE:
             return True
     return False

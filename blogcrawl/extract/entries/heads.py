@@ -14,6 +14,7 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries import words as known
 from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
+from blogcrawl.extract.feed.excerpts import is_read_more
 from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of
 
 _LONGEST_CARD = 900  # characters in a link that wraps a title, a date and an excerpt
@@ -203,7 +204,9 @@ def _labelled_permalink(record: Record, links: list[Link], stock_labels: set[str
             votes[link.page] += 4
         elif record.date and record.date.text and record.date.text in link.label:
             votes[link.page] += 3
-        elif _plain(link.label) in stock_labels or not link.label:
+        elif is_read_more(link.label, link.url):
+            votes[link.page] += 2
+        elif record.date and (_plain(link.label) in stock_labels or not link.label):
             votes[link.page] += 1
     if not votes:
         return None

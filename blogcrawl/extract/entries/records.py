@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice, pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from statistics import median
 
 from blogcrawl.extract.dates import DatedNode
@@ -59,11 +59,27 @@ def cuts(marks: list[Element]) -> Iterator[list[Record]]:
 
 def _records(holders: dict[Element, Element]) -> list[Record]:
     records = []
-    for parent, among in groupby(holders, key=lambda holder: next(holder.iterancestors())):
-        own = list(among)
-        for holder, nodes in zip(own, _divide(list(parent), own), strict=True):
-            records.append(Record(nodes, holders[holder]))
+    families = defaultdict(list)
+    for holder in holders:
+        families[next(holder.iterancestors())].append(holder)
+    for parent, own in families.items():
+        own.sort(key={child: n for n, child in enumerate(parent)}.__getitem__)
+        divided = dict(zip(own, _divide(list(parent), own), strict=True))
+        is_whole = all(len(nodes) == 1 for nodes in divided.values())
+        for child in parent:
+            if child in divided:
+                records.append(Record(divided[child], holders[child]))
+            elif is_whole and _is_unmarked_entry(child, own[0]):
+                records.append(Record([child], child))
     return records
+
+
+def _is_unmarked_entry(sibling: Element, model: Element) -> bool:
+    """An entry that lacks what the others were found by, as a pinned post lacks a date."""
+    tag, name = shape_of(sibling)
+    if (tag, name) != shape_of(model) or not (name or tag in ("article", "li")):
+        return False
+    return any(heading.find("a") is not None for heading in islice(sibling.iter(*HEADINGS), 1))
 
 
 def _divide(siblings: list[Element], holders: list[Element]) -> list[list[Element]]:

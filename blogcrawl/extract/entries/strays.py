@@ -15,7 +15,7 @@ from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.entries.words import TAXONOMY_ADDRESS
 from blogcrawl.extract.text import HEADINGS, text_of
 
-_MOST_LEVELS = 6
+_MOST_LEVELS = 8
 _MOST_DATES = 30
 _MOST_LONE = 3
 
@@ -38,7 +38,9 @@ def with_featured(records: list[Record], document: Document) -> list[Record]:
 def lone_records(dates: list[DatedNode], document: Document) -> Iterator[Record]:
     """The ways to read a page as one entry: a date, and the nearest title with its text."""
     layout = document.once(Layout)
-    for dated in dates[:_MOST_LONE]:
+    # An archive's own heading may name its day.
+    below = (d for d in dates if next(d.element.iterancestors("h1"), d.element).tag != "h1")
+    for dated in islice(below, _MOST_LONE):
         element, following = dated.element, dated.element.getnext()
         if element.tag in HEADINGS and following is not None and layout.prose_in(following):
             yield Record([element, following], element, dated)
@@ -58,8 +60,8 @@ def _entry_around(dated: DatedNode, document: Document) -> Element | None:
     ]
     titled = [box for box in boxes if sum(layout.holds(box, h) for h in headings.teasers) == 1]
     titled = titled or [box for box in boxes if _has_titled_link(box, dated)]
-    with_text = (box for box in titled[:3] if layout.prose_in(box) > len(dated.line))
-    return next(with_text, titled[0] if titled else None)
+    most = max(map(layout.prose_in, titled[:3]), default=0)
+    return next((box for box in titled if 2 * layout.prose_in(box) >= most), None)
 
 
 def _around(element: Element) -> list[Element]:
@@ -69,4 +71,4 @@ def _around(element: Element) -> list[Element]:
 
 def _has_titled_link(box: Element, dated: DatedNode) -> bool:
     links = (a for a in islice(box.iter("a"), 8) if not TAXONOMY_ADDRESS.search(a.get("href", "")))
-    return any((text := text_of(link)) and dated.text not in text for link in links)
+    return any(text_of(link).replace(dated.line, "").strip() for link in links)

@@ -16,6 +16,7 @@ from blogcrawl.extract.entries.dating import datelines
 from blogcrawl.extract.entries.headlines import BYLINE_REACH, headings_on
 from blogcrawl.extract.entries.layout import Layout, Span, Spans
 from blogcrawl.extract.entries.records import Record
+from blogcrawl.extract.site import addresses
 from blogcrawl.extract.text import HEADINGS, common_ancestor, names_of, raw_text, words
 
 # Lengths of prose, in characters.
@@ -62,7 +63,7 @@ class _List:
         self.prose = sum(layout.prose_between(*span) for span in spans)
         self.box = common_ancestor(place[0] for place in places)
         self.titles = [entry.title for entry in entries if entry.title]
-        self.is_archive = known.is_archive(document.url)
+        self.page = known.kind_of(document.url)
         # An anchor on this page keeps its fragment, and so does a link to a comment.
         self.linked = _most(entry.url and "#" not in entry.url for entry in entries)
         self.dated = _most(entry.published for entry in entries)
@@ -75,17 +76,24 @@ class _List:
                 e.title or _opens_its_line(r.date)
                 for e, r in zip(self.entries, self.records, strict=True)
             )
-            return not (self.dated and self.has_text and headed) or len(days) < 2
+            undated = sum(not entry.published for entry in self.entries)
+            return (
+                not (self.has_text and headed) or len(days) < 2 or undated > len(self.entries) / 5
+            )
         pages = {entry.url for entry in self.entries if entry.url}
-        if len(pages) == 1 and (len(self.entries) > 1 or self._is_here(*pages)):
+        if len(pages) == 1 and (len(self.entries) > 1 or self._is_here_or_above(*pages)):
             return True
-        if _most(known.is_archive(url) for url in pages) and not self.has_text:
+        if _most(known.kind_of(url).is_archive for url in pages) and not self.has_text:
             return True
         titled = len(self.titles) >= 0.6 * len(self.entries)
         if self.dated:
             return not (titled or self.prose)
-        few = 2 if self.has_text and (self.is_archive or self.prose > _INTRODUCTION) else 3
-        return not titled or len(pages) < few or not (self.has_text or self._are_titles())
+        few = 2 if self.has_text and (self.page.is_archive or self.prose > _INTRODUCTION) else 3
+        return (
+            not titled
+            or len(pages) < max(few, 0.5 * len(self.entries))
+            or not (self.has_text or self._are_titles())
+        )
 
     def is_irregular(self) -> bool:
         """One template writes every title in the same tags."""
@@ -93,14 +101,14 @@ class _List:
         kinds = Counter(tuple(e.tag for e in (t, *islice(t.iterancestors(), 1))) for t in titles)
         return max(kinds.values(), default=1) <= len(titles) / 2
 
-    def _is_here(self, url: str) -> bool:
-        return urls.page_key(url) == urls.page_key(self.document.url)
+    def _is_here_or_above(self, url: str) -> bool:
+        return addresses.is_under(urls.page_key(self.document.url), urls.page_key(url))
 
     def _are_titles(self) -> bool:
         """Bare links with no dates are a menu, unless they read as titles and fill the page."""
         long = sum(len(words(title)) for title in self.titles) >= 3 * len(self.titles)
         return long and sum(map(len, self.titles)) >= (
-            0.1 if self.is_archive else 0.3
+            0.1 if self.page.is_archive else 0.3
         ) * self.document.once(_text_length)
 
     def is_comments(self) -> bool:
@@ -132,17 +140,16 @@ class _List:
         return self.places[0][0].tag == "tr" and _most(sum(map(str.isdigit, r)) > 1 for r in rows)
 
     def is_of_another_period(self) -> bool:
-        period = known.period_of(self.document.url) if self.dated else None
+        period = self.page.period if self.dated else None
         days = (entry.published or "" for entry in self.entries)
         return period is not None and not _most(day.startswith(period) for day in days)
 
     def is_beside_a_post(self) -> bool:
         position = self.layout.position
-        if "article:published_time" in self.document.meta and self._beside[0] > _NOTE:
+        if self.page.is_post and (self._beside[0] > max(_NOTE, self.prose / 3) or not self.dated):
             return True
         headlines = self.document.once(headings_on).headlines
-        first = next((h for node in self.places[0] for h in node.iter(*HEADINGS)), None)
-        if self.linked and not self.is_archive and first in headlines:
+        if self._takes_in(headlines):
             return True
         dates = [d for d in self.document.once(datelines) if position[d.element] not in self.listed]
         for headline in headlines:
@@ -153,6 +160,15 @@ class _List:
         above = (position[dated.element] + 1 for dated in dates)
         return not self.linked and any(self.layout.prose_between(p, self.span.start) for p in above)
 
+    def _takes_in(self, headlines: list[Element]) -> bool:
+        """Whether one of the entries is the page's own post, and the others its neighbours."""
+        if self.page.is_post:
+            return any(self.layout.position[headline] in self.listed for headline in headlines)
+        firsts = (
+            next((h for n in nodes for h in n.iter(*HEADINGS)), None) for nodes in self.places[:3]
+        )
+        return self.linked and not self.page.is_archive and any(h in headlines for h in firsts)
+
     def _dates(self, headline: Element, dated: DatedNode) -> bool:
         """Whether `dated` is the date of a post that has this headline."""
         start, place = self.layout.position[headline], self.layout.position[dated.element]
@@ -162,7 +178,7 @@ class _List:
         if not self.linked:
             return place >= start - BYLINE_REACH
         has_text = self.layout.prose_between(start, end) > 0
-        return abs(place - start) <= BYLINE_REACH and has_text and not self.is_archive
+        return abs(place - start) <= BYLINE_REACH and has_text and not self.page.is_archive
 
     def is_outweighed(self) -> bool:
         beside, holder = self._beside
@@ -172,7 +188,7 @@ class _List:
         titles = sum(map(len, self.titles))
         if not self.linked:
             return beside > (_NOTE if is_above else self.prose)
-        if self.is_archive and self.dated and (self.has_text or known.period_of(self.document.url)):
+        if self.page.is_archive and self.dated and (self.has_text or self.page.period):
             return beside > max(2 * _INTRODUCTION, self.prose)
         if self.has_text:
             limit = self.prose + titles

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-# A tag's, a category's or an author's page: never a post.
+from blogcrawl import urls
+from blogcrawl.extract.site import addresses, vocabulary
+
+# A tag's, a category's or an author's page. A post may lie deeper under its category.
 TAXONOMY_ADDRESS = re.compile(
     r"[/?](?:tags?|tagged|categor(?:y|ies|ia|ie)|kategorie|labels?|authors?|autor|profile|users?)"
     r"(?:/[^/]+(?:/[^/]*)?/?$|_[^/]+$)|[?&](?:cat|tag|author|category)=",
     re.I,
 )
-
-_PAGED_ADDRESS = re.compile(
-    r"/page/?\d+(?:/|/index\.html|\.html)?$|[?&](?:paged?|pg|skip|updated-max)=\d|/archives?(?:/|\.html?)?$",
-    re.I,
-)
-_PERIOD = re.compile(
-    r"(?:/|[?&]m=)((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?)?"
-    r"(?:/page/\d+)?(?:/|/index\.html?|(?:_archive)?\.html?)?$"
-)
-_POST_NUMBER = re.compile(r"/(?:archives|posts?|p|node|entry)/\d+(?:\.html?)?$")
-COMMENT_ANCHOR = re.compile(r"#(?:comment[-_]?|c|cmt)\d+$", re.I)
 FORUM_ADDRESS = re.compile(
     r"view(?:topic|forum)|showthread|forumdisplay|/(?:threads|forums?)/", re.I
 )
-NOT_A_PAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|zip|gz|mp[34]|xml|rss|atom)$", re.I)
+COMMENT_ANCHOR = re.compile(r"#(?:comment[-_]?|c|cmt)\d+$", re.I)
+NOT_A_PAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|zip|gz|mp[34]|xml|rss2?|atom)$", re.I)
 PERMALINK_LABEL = re.compile(
     r"perma|^\W*link\W*$|^[#¶§∞★]$|^\d\d?:\d\d|постоянная|ссылка|μόνιμος|固定链接|永久链接", re.I
 )
@@ -35,15 +30,24 @@ COMMENT_NAME = re.compile(
     r"(?<![\w-])comments?(?:[-_]?(?:list|area|body|thread|block))?(?![\w-])", re.I
 )
 
-
-def period_of(url: str) -> str | None:
-    """The year or the month, as the start of an ISO date, of an address such as /2020/03/."""
-    found = _PERIOD.search(url)
-    return (
-        "-".join(filter(None, found.groups())) if found and not _POST_NUMBER.search(url) else None
-    )
+_FINAL_DAY = re.compile(r"(?<=/\d{4}/\d\d)/\d\d$")
+_POST_NAME = re.compile(r"[^\W\d_]+(?:[-_][^\W_]+){2}|\d{5}")
 
 
-def is_archive(url: str) -> bool:
-    """Whether the address is that of a later page, a period, a tag or an author."""
-    return bool(_PAGED_ADDRESS.search(url) or TAXONOMY_ADDRESS.search(url) or period_of(url))
+class PageKind(NamedTuple):
+    """What an address says of its page."""
+
+    period: str | None  # of the archive of a year or a month, as the start of an ISO date
+    is_archive: bool  # a later page, a period's, a tag's or an author's
+    is_post: bool  # named for a title or by a long number
+
+
+@lru_cache(maxsize=256)
+def kind_of(url: str) -> PageKind:
+    key = urls.page_key(url)
+    period = addresses.period(_FINAL_DAY.sub("", key))
+    is_later_page = addresses.is_paged(key) and addresses.page_number(key) != 1
+    is_index = TAXONOMY_ADDRESS.search(key) or vocabulary.ARCHIVE.fullmatch(addresses.slug(key))
+    is_archive = bool(period or is_later_page or is_index)
+    is_named = any(map(_POST_NAME.search, addresses.segments(key.partition("?")[0])[-2:]))
+    return PageKind(period, is_archive, is_named and not is_archive)

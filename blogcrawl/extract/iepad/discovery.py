@@ -34,7 +34,9 @@ class Pattern:
 
     @property
     def score(self) -> float:
-        return self.coverage * self.compactness * sqrt(self.regularity)
+        # Any two occurrences are evenly spaced, so a few prove little.
+        support = len(self.positions) / (len(self.positions) + 2)
+        return self.coverage * self.compactness * sqrt(self.regularity) * support
 
     @property
     def tokens(self) -> list[str]:

@@ -18,8 +18,9 @@ from blogcrawl.extract.iepad.discovery import Pattern, patterns
 from blogcrawl.extract.iepad.encoding import TEXT, Encoding
 from blogcrawl.extract.iepad.rules import matches
 
-_TITLE_TOKEN = re.compile(r"<(?:a|h[1-6])[.>]")
-_MOST_TRIED = 6
+_TITLE_TOKEN = re.compile(r"<(a|h[1-6])[.>]")
+_OPENING = 8  # tokens
+_MOST_TRIED = 4
 _MAIN_RUN = 0.5  # of the page's prose
 _PARAGRAPH_TAGS = ("p", "br")
 _RUN_TAGS = frozenset({"p", "pre", "blockquote", "ul", "ol", "figure", "table"})
@@ -32,14 +33,13 @@ def find_posts(document: Document) -> list[Draft]:
 
 
 def candidates(document: Document) -> Iterator[tuple[Pattern, Candidate]]:
-    """The best patterns that have a link or a heading, each with the records of its rule."""
-    seen = set()
-    for pattern in islice(filter(_has_title, patterns(document)), 2 * _MOST_TRIED):
-        marks = [pattern.encoding.nodes[position] for position in pattern.positions]
-        for found in _read(marks, document, seen):
-            yield pattern, found
-        if len(seen) >= _MOST_TRIED:
-            break
+    """The best patterns that open with a linked heading, or else a link or a heading, each read."""
+    seen: set[tuple[Element, ...]] = set()
+    for tags in (2, 1):
+        titled = (pattern for pattern in patterns(document) if _title_tags(pattern) == tags)
+        for pattern in islice(titled, _MOST_TRIED):
+            marks = [pattern.encoding.nodes[position] for position in pattern.positions]
+            yield from ((pattern, found) for found in _read(marks, document, seen))
 
 
 def apply(document: Document, rule: str) -> list[Draft]:
@@ -60,8 +60,11 @@ def _read(
             yield judge(with_featured(records, document), document, "iepad")
 
 
-def _has_title(pattern: Pattern) -> bool:
-    return any(map(_TITLE_TOKEN.match, pattern.tokens))
+def _title_tags(pattern: Pattern) -> int:
+    """2 where it has both a link and a heading, 1 where it has either."""
+    return len(
+        {found[1][0] for found in map(_TITLE_TOKEN.match, pattern.tokens[:_OPENING]) if found}
+    )
 
 
 def _worth(candidate: Candidate) -> int:
