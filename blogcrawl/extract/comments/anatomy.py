@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -10,6 +11,7 @@ from itertools import islice, pairwise
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.byline import Name, Stamp, find_stamp, names_around
 from blogcrawl.extract.comments.roles import Roles
+from blogcrawl.extract.dates import dates_on
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.lines import Line, joined, lines_in
@@ -19,7 +21,10 @@ from blogcrawl.model import Comment
 Item = Sequence[Element]  # one comment's element, or its run of siblings
 
 _NUMERIC_DATE = re.compile(r"\b\d\d?[./-]\d\d?[./-]\d{2,4}\b")
+_NUMBER = re.compile(r"\d+")
 _MOST_OBSERVED = 40
+_MOST_THEME_LINES = 6
+_FEWEST_ALIKE = 3
 _LONGEST_CONTROLS = 60
 _LONGEST_BYLINE = 160
 
@@ -51,6 +56,7 @@ def dissect(items: Sequence[Item], document: Document, nested: Container[Element
     _demote_theme_words(found)
     for anatomy in found:
         anatomy.text_lines = _text_lines(anatomy)
+    _drop_theme_lines(found)
     return found
 
 
@@ -67,15 +73,30 @@ def _learn_date_order(items: Sequence[Item], document: Document) -> None:
         texts = (raw_text(part) for item in items[:_MOST_OBSERVED] for part in item)
         for date in islice(_NUMERIC_DATE.finditer(" ".join(texts)), _MOST_OBSERVED):
             document.dates.observe(date[0])
+            if document.dates.is_undecided(date[0]):
+                dates_on(document)  # learns from the page's other dates, and from its language
 
 
 def _demote_theme_words(found: list[Anatomy]) -> None:
     """What every comment says in an author's place, in whatever language, is the theme's."""
-    if len(found) < 2:
+    if len(found) < _FEWEST_ALIKE:
         return
     shared = set.intersection(*({name.text for name in anatomy.names} for anatomy in found))
     for anatomy in found:
         anatomy.names.sort(key=lambda name: name.text in shared and not name.is_sure)
+
+
+def _drop_theme_lines(found: list[Anatomy]) -> None:
+    """A short line that closes nearly every comment, whatever its numbers, is the theme's too."""
+    for _ in range(_MOST_THEME_LINES):
+        longer = [anatomy.text_lines for anatomy in found if len(anatomy.text_lines) > 1]
+        endings = [_NUMBER.sub("", lines[-1].text[: _LONGEST_CONTROLS + 1]) for lines in longer]
+        ending, times = next(iter(Counter(endings).most_common(1)), ("", 0))
+        if times < max(_FEWEST_ALIKE, 0.8 * len(found)) or len(ending) > _LONGEST_CONTROLS:
+            return
+        for lines, own in zip(longer, endings, strict=True):
+            if own == ending:
+                lines.pop()
 
 
 def _text_lines(anatomy: Anatomy) -> list[Line]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from lxml import etree
+
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
@@ -21,8 +23,9 @@ _MOST_LABEL_WORDS = 5
 _LONGEST_DATE_LINE = 120
 _LEVELS_ABOVE_LABEL = 3
 _COUNTED = re.compile(r"\d|[“«„\"「]")
+_PROSE = re.compile(r"://|©|[^\W\d]{3}[.!?]$")
 _PLAIN_LABELS = ("div", "p", "b", "strong", "td", "legend")
-_NO_BYLINES = frozenset(("pre", "code", "option", "textarea", "title", "h1", "figcaption"))
+_NO_BYLINES = frozenset(("pre", "code", "option", "textarea", "head", "h1", "figcaption"))
 
 
 def labels_on(document: Document) -> list[Element]:
@@ -75,16 +78,17 @@ def _following(element: Element, levels: int | None) -> Iterator[Element]:
 
 
 def _dated(scope: Element) -> Iterator[Element]:
-    for element in scope.iter():
-        if element.tag == "time" or (_looks_dated(element.text) and element.tag not in _NO_BYLINES):
+    walk = etree.iterwalk(scope, events=("start",))
+    for _, element in walk:
+        if element.tag in _NO_BYLINES:
+            walk.skip_subtree()
+        elif element.tag == "time" or _looks_dated(element.text):
             yield element
         if _looks_dated(element.tail) and element is not scope:
-            parent = next(element.iterancestors())
-            if parent.tag not in _NO_BYLINES:
-                yield parent
+            yield next(element.iterancestors())
 
 
 def _looks_dated(text: str | None) -> bool:
     if not text or len(text := text.strip()) > _LONGEST_DATE_LINE:
         return False
-    return bool(text and signs.DATE_HINT.search(text))
+    return bool(text and signs.DATE_HINT.search(text) and not _PROSE.search(text))

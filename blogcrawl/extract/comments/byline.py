@@ -21,6 +21,7 @@ _END_LINES = 5  # a byline is among the first or the last few
 _EMPHASIS = frozenset(("a", "b", "strong", "cite", "dt", *HEADINGS))
 _SEPARATOR = re.compile(r"\s[|·•—–]\s")
 _ADDRESS = re.compile(r"https?://\S+")
+_UNREAD_DATE = re.compile(rf"\d+[./-]\d+[./-]\d+|{signs.CLOCK.pattern}|\d.*", re.I)
 _DIGIT = re.compile(r"\d|\bago\b")
 _PHRASE = re.compile(r"^[^:]{1,20}:\s+(?=\S)|\s+[^\W\dA-ZА-ЯΑ-Ω]+\s?:$")
 _SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
@@ -28,7 +29,7 @@ _SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
 
 class Stamp(NamedTuple):
     line: int
-    iso: str | None  # None where it shows only a time, or a day in no year
+    iso: str | None  # None where it shows only a time, or a day that cannot be told
     shown: str
 
 
@@ -64,10 +65,18 @@ def _shown_stamps(lines: list[Line], document: Document) -> Iterator[Stamp]:
     for number, line in enumerate(lines):
         at_an_end = number < _END_LINES or number >= len(lines) - _END_LINES
         if at_an_end and len(line.text) <= _LONGEST_LINE and _DIGIT.search(line.text):
-            if found := document.dates.find(line.text, document.fetched):
-                yield Stamp(number, found[0].iso, line.text[found[0].start : found[0].end])
-            elif (clock := signs.CLOCK.search(line.text)) and not _SENTENCE_END.search(line.text):
-                yield Stamp(number, None, clock[0])
+            yield from islice(_stamps_in(line, number, document), 1)
+
+
+def _stamps_in(line: Line, number: int, document: Document) -> Iterator[Stamp]:
+    # Only a style sheet may part the date from the name before it.
+    spaced = squash(" ".join(piece.text for piece in line.pieces))
+    for text in dict.fromkeys((line.text, spaced)):
+        for date in document.dates.find(text, document.fetched):
+            yield Stamp(number, date.iso, text[date.start : date.end])
+    is_dateline = signs.DATE_HINT.search(line.text) and not _SENTENCE_END.search(line.text)
+    if is_dateline and (shown := _UNREAD_DATE.search(line.text)):
+        yield Stamp(number, None, shown[0])
 
 
 def _doubt(stamp: Stamp, line: Line) -> tuple[bool, bool, int]:
@@ -108,7 +117,7 @@ def _named_author(lines: list[Line], stamp: Stamp | None, roles: Roles) -> Name 
             break
         within: set[Element] = set(islice(element.iter(), 40))
         number = _line_with(within, lines)
-        if number is None or _is_quoted(lines, number):
+        if number is None or _is_quoted(lines, number) or (found and found.line != number):
             continue
         pieces = [piece for piece in lines[number].pieces if piece.owner in within]
         text = _text_in(within, lines[number])

@@ -20,8 +20,9 @@ _LONGEST_PREAMBLE = 400  # between the label and the first comment
 _SHORTEST_POST = 200
 _MOST_STEPS = 400
 _MOST_LINKS = 20
+_MOST_NAME_DIGITS = 4
 _LINKED_SAMPLE = 12
-_DATE_OR_NUMBER = re.compile(r"\d|\bago\b")
+_SENTENCE = re.compile(r"\w[.!?。！？)]")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
 
 
@@ -35,19 +36,20 @@ def are_comments(
     """`sample` is the first of `items` taken apart; `label` is the last one above them."""
     if any(next(part.iter("h1"), None) is not None for found in sample for part in found.item):
         return False
-    if are_of_other_posts(items, document) or any(_is_teaser(found, document) for found in sample):
+    if are_of_other_posts(items, document) or are_teasers(sample, document):
         return False
     before = list(islice(_texts_before(items[0][0]), _MOST_STEPS))
     prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
     if in_area or any(_speaks_as_comment(found, document) for found in sample):
         return True
     if _is_labelled(before, label):
-        return bool(prose) or (label is not None and label.tag in HEADINGS)
+        is_heading = label is not None and label.tag in HEADINGS
+        is_timed = any(signs.CLOCK.search(line.text) for line in sample[0].byline)
+        return is_heading or (bool(prose) and (len(items) > 1 or is_timed))
     return (
-        len(items) > 1
-        and prose >= _SHORTEST_POST
-        and all(_is_plain(found) for found in sample)
+        prose >= _SHORTEST_POST
         and len({found.comment.author for found in sample}) > 1
+        and all(_is_plain(found) and (label is not None or _is_unlinked(found)) for found in sample)
         and _are_adjacent(items)
     )
 
@@ -62,11 +64,15 @@ def are_of_other_posts(items: list[Item], document: Document) -> bool:
             return False
         posts.add(_post_at(link.get("href"), document))
         label = text_of(link)
-        titles.add("" if _DATE_OR_NUMBER.search(label) or signs.CONTROL.fullmatch(label) else label)
+        titles.add("" if _is_date_or_control(label) else label)
     if len(posts) > 1 or "" in titles:
         # Comments whose addresses all name one other page are those of a post that has moved.
         return len(posts - {post_key(document.url)}) > ("" in titles)
     return posts != {post_key(document.url)} or all(t in window_title(document) for t in titles)
+
+
+def _is_date_or_control(label: str) -> bool:
+    return bool(signs.DATE_HINT.search(label) or signs.CONTROL.fullmatch(label[:_SHORT_LINE]))
 
 
 def _post_at(href: str | None, document: Document) -> str:
@@ -74,15 +80,19 @@ def _post_at(href: str | None, document: Document) -> str:
     return post_key((not is_here and document.absolute(href)) or document.url)
 
 
+def are_teasers(sample: list[Anatomy], document: Document) -> bool:
+    return 2 * sum(_is_teaser(found, document) for found in sample) > len(sample)
+
+
 def _is_teaser(found: Anatomy, document: Document) -> bool:
     """Whether its text is a link, or a headline in its byline leads to another post."""
-    pieces = (piece for line in found.text_lines for piece in line.pieces)
+    pieces = (piece for line in found.text_lines[:1] for piece in line.pieces)
     if found.text_lines and all(_links_over(piece.owner) for piece in pieces):
-        return "://" not in found.text_lines[0].text
+        return not found.text_lines[0].text.startswith(("http", "www.", "@"))
     lines = (*found.byline, *found.text_lines[:1])
     for link in (a for line in lines for a in _links_over(line.pieces[0].owner)):
         label, post = text_of(link), _post_at(link.get("href"), document)
-        is_headline = len(label.split()) > 3 and not signs.DATE_HINT.search(label)
+        is_headline = len(label.split()) > 3 and not _is_date_or_control(label)
         if (
             is_headline
             and post != post_key(document.url)
@@ -93,7 +103,7 @@ def _is_teaser(found: Anatomy, document: Document) -> bool:
 
 
 def _links_over(element: Element) -> list[Element]:
-    return [a for a in (element, *islice(element.iterancestors(), 2)) if a.tag == "a"]
+    return [element] if element.tag == "a" else list(element.iterancestors("a"))
 
 
 def _texts_before(element: Element) -> Iterator[tuple[str, Element]]:
@@ -131,15 +141,23 @@ def _speaks_as_comment(found: Anatomy, document: Document) -> bool:
 
 
 def _is_plain(found: Anatomy) -> bool:
-    """Whether it has a name and a whole text, and no link but the name's."""
+    """Whether it has a name and a whole text."""
     comment = found.comment
     if not comment.author or comment.author.count(" ") > 2 or _CUT_OFF.search(comment.text[-9:]):
         return False
-    if len(found.byline) > 4 or found.item[0].tag in ("tr", "td", "blockquote", "figure"):
+    if sum(map(str.isdigit, comment.author)) > _MOST_NAME_DIGITS:
         return False
+    is_quoted = found.item[0].tag in ("tr", "td", "blockquote", "figure")
+    return not is_quoted and bool(_SENTENCE.search(comment.text))
+
+
+def _is_unlinked(found: Anatomy) -> bool:
+    """Whether its byline links to nothing but the author and the comment's own buttons."""
     return all(
-        signs.CONTROL_ADDRESS.search(href := link.get("href", ""))
-        or (text_of(link) == comment.author and "//" in href and not _is_heading(link))
+        signs.CONTROL_ADDRESS.search(link.get("href", ""))
+        or signs.CONTROL.fullmatch(text_of(link)[:_SHORT_LINE])
+        or "comment" in link.get("href", "")
+        or (text_of(link) == found.comment.author and not _is_heading(link))
         for line in found.byline
         for piece in line.pieces
         for link in _links_over(piece.owner)

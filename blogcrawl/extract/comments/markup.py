@@ -53,11 +53,7 @@ def marked_comments(document: Document) -> list[Anatomy]:
 
 def _may_be_comments(kind: list[Element], document: Document) -> bool:
     first = kind[0]
-    if _is_aside(first) or are_of_other_posts([[element] for element in kind], document):
-        return False
-    if len(kind) > 1 or _is_numbered(first):
-        return True
-    return not set(document.once(named_areas)).isdisjoint(first.iterancestors())
+    return not _is_aside(first) and not are_of_other_posts([[box] for box in kind], document)
 
 
 def _is_numbered(element: Element) -> bool:
@@ -108,8 +104,11 @@ def _names_an_item(name: str) -> bool:
 def _merit(kind: list[Element], document: Document) -> tuple[int, int]:
     """How fully the first few read as comments, and then how many there are."""
     sample = [_item(element) for element in kind[:_SAMPLE] if not _is_page(element)]
-    fullest = max(map(_fullness, dissect(sample, document, set(kind))), default=0)
-    return fullest, len(kind)
+    fullness = [_fullness(anatomy) for anatomy in dissect(sample, document, set(kind))] or [0]
+    in_area = not set(document.once(named_areas)).isdisjoint(kind[0].iterancestors())
+    if in_area or _is_numbered(kind[0]):
+        return max(fullness), len(kind)
+    return min(fullness) if len(kind) > 1 else 0, len(kind)
 
 
 def _fullness(anatomy: Anatomy) -> int:

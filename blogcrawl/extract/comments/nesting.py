@@ -23,9 +23,18 @@ def nested_comments(found: list[Anatomy]) -> list[Comment]:
         while open_threads and open_threads[-1][0] >= level:
             open_threads.pop()
         comment.parent = open_threads[-1][1] if open_threads else None
+        if comments and _shows_only_a_time(anatomy):  # the day is not repeated
+            comment.published = (comments[-1].published or "")[:10] or None
         open_threads.append((level, len(comments)))
         comments.append(comment)
     return comments
+
+
+def _shows_only_a_time(anatomy: Anatomy) -> bool:
+    if anatomy.stamp is None or anatomy.stamp.iso:
+        return False
+    line = anatomy.lines[anatomy.stamp.line].text
+    return not any(map(str.isdigit, signs.CLOCK.sub("", line)))
 
 
 def _level(anatomy: Anatomy) -> int:

@@ -10,15 +10,18 @@ from itertools import islice, takewhile
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
 from blogcrawl.extract.comments.anchors import find_anchors, is_label, labels_on
-from blogcrawl.extract.comments.evidence import are_comments
+from blogcrawl.extract.comments.evidence import are_comments, are_teasers
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import length_up_to, words
+from blogcrawl.extract.text import BLOCKS, length_up_to, words
 
 _MOST_LEVELS = 8  # from a comment's date up to its box
 _MOST_SERIES = 8
 _MOST_SIBLINGS = 60  # in one comment that has no box of its own
+_MOST_BYLINE_LINKS = 6
 _SAMPLE = 3
+_DISTINCT_SHARE = 0.8
+_TERMS = ("dt", "dd")
 _LONGEST_COMMENT = 20_000
 _FEWEST_WORDS = 4  # fewer may be a badge or a button beside the author's name
 
@@ -39,11 +42,12 @@ def signed_comments(
         label = bisect_right(starts, order[date])
         is_under_label = label and starts[label - 1] > body_start
         if order[date] > body_start and (date not in in_body or is_under_label):
-            series[label, _build(date)].append(date)
-    ranked = sorted(series.items(), key=lambda entry: (not entry[0][0], -len(entry[1])))
-    for (label, _), anchors in ranked[:_MOST_SERIES]:
+            series[_has_own_address(date), label, _build(date)].append(date)
+    ranked = sorted(series, key=lambda key: (not key[0], not key[1], -len(series[key])))
+    for key in ranked[:_MOST_SERIES]:
+        has_address, label, anchors = *key[:2], series[key]
         heading = labels[label - 1] if label else None
-        if len(anchors) == 1 and not (label or areas or _has_own_address(anchors[0])):
+        if len(anchors) == 1 and not (label or areas or has_address):
             continue
         items = _items(anchors, heading, document)
         in_area = bool(items) and not set(areas).isdisjoint(items[0][0].iterancestors())
@@ -54,14 +58,22 @@ def signed_comments(
 
 
 def _has_own_address(date: Element) -> bool:
-    links = (a for near in islice(date.iterancestors(), 3) for a in islice(near.iter("a"), 6))
+    line = date if date.tag in BLOCKS else next(date.iterancestors(*BLOCKS), date)
+    links = islice(line.iter("a"), _MOST_BYLINE_LINKS)
     return any(signs.COMMENT_ANCHOR.search(link.get("href", "")) for link in links)
 
 
 def _build(date: Element) -> tuple[object, ...]:
     """What the dates of one list share. Classes further up change from comment to comment."""
+    if date.tag in BLOCKS:
+        return date.tag, None if date.tag == "li" else _first_class(date)
     parent = next(date.iterancestors(), date)
-    return parent.tag, date.tag, *date.get("class", "").split()[:1]
+    is_vague = not date.get("class") and parent.tag not in ("li", "dt")
+    return date.tag, _first_class(parent if is_vague else date), parent.tag
+
+
+def _first_class(element: Element) -> str:
+    return element.get("class", "").partition(" ")[0]
 
 
 def _items(anchors: list[Element], heading: Element | None, document: Document) -> list[Item]:
@@ -71,18 +83,24 @@ def _items(anchors: list[Element], heading: Element | None, document: Document) 
     size = sum(length_up_to(box, _LONGEST_COMMENT) for box in boxes[:_SAMPLE] if not len(box))
     terse: list[Item] = []
     for _ in range(_MOST_LEVELS):
+        if boxes[0].tag in _TERMS:
+            break
         items: list[Item] = [[box] for box in boxes]
         # A box with no more text than the one inside it has nothing new to tell.
         size, before = sum(length_up_to(box, _LONGEST_COMMENT) for box in boxes[:_SAMPLE]), size
-        length = _words_in(_sample(items, document)) if size > before else 0
+        sample = _sample(items, document) if size > before else []
+        if are_teasers(sample, document):
+            return []
+        length = _words_in(sample)
         if length >= _FEWEST_WORDS:
             return items
         if length and not terse:
             terse = items
-        parents = [next(box.iterancestors(), box) for box in boxes]
-        if len(set(parents)) < len(parents) or parents[0].tag == "dl":
-            break
+        parents = list(dict.fromkeys(next(box.iterancestors(), box) for box in boxes))
         if parents[0] in above_heading or parents[0].tag == "body":
+            break
+        # Dates on one line, such as a day and a time, belong together. Boxes do not.
+        if boxes[0].tag in BLOCKS and len(parents) < _DISTINCT_SHARE * len(boxes):
             break
         boxes = parents
     splits = list(_splits(boxes))
@@ -107,7 +125,7 @@ def _words_in(sample: list[Anatomy]) -> int:
 
 def _splits(boxes: list[Element]) -> Iterator[list[Item]]:
     """The ways to deal out siblings: the date's box opens a comment, is second, or closes it."""
-    if boxes[0].tag in ("dt", "dd"):
+    if boxes[0].tag in _TERMS:
         terms = [
             b if b.tag == "dt" else next(b.itersiblings("dt", preceding=True), b) for b in boxes
         ]

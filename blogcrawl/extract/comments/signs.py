@@ -36,8 +36,10 @@ _LINKS = r"""
 """
 _CONTROLS = r"""
     (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond quote edit delete report(?:~abuse)? flag
-    like share (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
+    like (?:share~it|share) (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
     beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 (?:by~)?(?:post~)?author
+    profile homepage website www e-?mail zitieren zum~antworten~anmelden rate~this
+    expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
     your~comment~is~awaiting~moderation
 """
 
@@ -52,10 +54,10 @@ NOT_THIS_POST = _pattern(
 SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
 BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
-CONTROL = _pattern(r"[\W\d]*(?:{}[\W\d]*)*", _CONTROLS)
+CONTROL = _pattern(r"[\W\d]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
 DATE_HINT = re.compile(
-    r"\d(?:\d\d\d(?<=19\d\d)|\d\d\d(?<=20\d\d)|:\d\d|[./-]\d\d?[./-]\d\d)|\bago\b|\b(?:hace|vor|il y a) \d"
-    r"|назад|trước|πριν|\d ?[天日時时分]\w?前"
+    r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)|\d年\s?\d|\d ?[天日時时分]\w?前"
+    r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há) \d|\d \w+ (?:her|fa)$"
 )
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.generator.engines import Engine, built_in_engines
-from blogcrawl.extract.generator.selectors import first_match
+from blogcrawl.extract.generator.selectors import PageNames
 from blogcrawl.extract.text import words
 from blogcrawl.urls import host_of
 
@@ -16,29 +16,49 @@ def detect_engine(document: Document) -> Engine | None:
     return document.once(_detect)
 
 
-def engine_named(generator: str, engines: Sequence[Engine] | None = None) -> Engine | None:
-    """The engine that a page's or a feed's `generator` names."""
-    spaced = _spaced(generator)
-    for engine in built_in_engines() if engines is None else engines:
-        if any(_spaced(name) in spaced for name in engine.generator):
-            return engine
-    return None
+def engine_named(generator: str) -> Engine | None:
+    """The engine that a feed's `generator` names."""
+    return _recogniser(built_in_engines()).by_generator(generator)
+
+
+def _detect(document: Document) -> Engine | None:
+    own = document.customs.engines
+    found = _recogniser(own).recognise(document) if own else None
+    return found or _recogniser(built_in_engines()).recognise(document)
+
+
+class _Recogniser:
+    def __init__(self, engines: tuple[Engine, ...]) -> None:
+        self._names = [(_spaced(name), engine) for engine in engines for name in engine.generator]
+        self._hosts = [
+            (f".{host.lower().removeprefix('www.')}", engine)
+            for engine in engines
+            for host in engine.hosts
+        ]
+        self._marks = [(selector, engine) for engine in engines for selector in engine.markup]
+
+    def recognise(self, document: Document) -> Engine | None:
+        generator = " ".join(document.meta_lists.get("generator", ()))
+        return self.by_generator(generator) or self._by_host(document) or self._by_markup(document)
+
+    def by_generator(self, generator: str) -> Engine | None:
+        spaced = _spaced(generator)
+        return next((engine for name, engine in self._names if name in spaced), None)
+
+    def _by_host(self, document: Document) -> Engine | None:
+        host = f".{host_of(document.url).partition(':')[0]}"
+        return next((engine for suffix, engine in self._hosts if host.endswith(suffix)), None)
+
+    def _by_markup(self, document: Document) -> Engine | None:
+        names = document.once(PageNames).all
+        for mark, engine in self._marks:
+            if mark.needed_names <= names and mark.select(document.root, document):
+                return engine
+        return None
+
+
+_recogniser = lru_cache(maxsize=8)(_Recogniser)
 
 
 def _spaced(text: str) -> str:
     return f" {' '.join(words(text))} "
-
-
-def _detect(document: Document) -> Engine | None:
-    return _among(document.customs.engines, document) or _among(built_in_engines(), document)
-
-
-def _among(engines: Sequence[Engine], document: Document) -> Engine | None:
-    if named := engine_named(" ".join(document.meta_lists.get("generator", ())), engines):
-        return named
-    host = f".{host_of(document.url).partition(':')[0]}"
-    for engine in engines:
-        if any(host.endswith(f".{suffix.lower().removeprefix('www.')}") for suffix in engine.hosts):
-            return engine
-    marked = (engine for engine in engines if first_match(engine.markup, document.root, document))
-    return next(marked, None)

@@ -15,7 +15,7 @@ from blogcrawl.extract.generator.selectors import Choices, Selector
 _PLAIN_KEYS = frozenset(("generator", "hosts", "feeds", "sitemaps", "archives"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Engine:
     """docs/engines.md describes the keys. Of several selectors, the first that matches counts."""
 

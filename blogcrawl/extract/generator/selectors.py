@@ -56,13 +56,21 @@ class Selector:
     def select(self, scope: Element, document: Document) -> list[Element]:
         """The matches at or below `scope`, which is an element of `document`."""
         page = document.once(PageNames)
-        if not any(names <= page.all and _has(document, words) for names, words in self._needs):
+        if not self.needed_names <= page.all:
             return []
-        starts = page.containing(self._opening_name) if self._opening_name else None
-        if starts is None or len(starts) > _FEW:
+        if self.css.startswith("head "):
+            starts = document.root.findall("head")
+        elif not any(names <= page.all and _has(document, words) for names, words in self._needs):
+            return []
+        elif not self._opening_name or len(starts := page.containing(self._opening_name)) > _FEW:
             return cast(list[Element], self._search(scope))
         tests = (self._test(start) for start in starts if contains(scope, start))
         return list(dict.fromkeys(match for test in tests for match in cast(list[Element], test)))
+
+    @cached_property
+    def needed_names(self) -> frozenset[str]:
+        """The classes and ids without which a page has no match."""
+        return frozenset.intersection(*(names for names, _ in self._needs))
 
     @cached_property
     def _search(self) -> etree.XPath:
