@@ -82,3 +82,5 @@ CREATE INDEX tasks_by_lease ON tasks (leased);
 CREATE TABLE results (kind TEXT, key TEXT, result TEXT NOT NULL, PRIMARY KEY (kind, key));
 CREATE TABLE claims (id TEXT PRIMARY KEY, site TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE ledger (topic TEXT, key TEXT, entry TEXT NOT NULL, PRIMARY KEY (topic, key));
+-- Tells the search index when the store beside it has been replaced by another.
+INSERT INTO notes VALUES ('identity', json_quote(hex(randomblob(8))));

@@ -1,0 +1,66 @@
+"""What the commands that read the store share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import orjson
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.model import Post, Record
+from blogcrawl.search.index import BATCH, Index
+from blogcrawl.store import Store
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+@contextmanager
+def filled_store(folder: Path) -> Iterator[Store]:
+    with Store.open(folder, readonly=True) as store:
+        if not store.posts.revision() and not store.sites.fates():
+            raise BlogcrawlError(
+                f"{folder} holds no crawl: run `blogcrawl crawl` or `blogcrawl demo`,"
+                " or name the state folder with --data"
+            )
+        yield store
+
+
+@contextmanager
+def current_index(store: Store) -> Iterator[Index]:
+    with Index.open(store) as index:
+        if (backlog := index.backlog()) > 2 * BATCH:
+            label = f"Indexing {backlog:,} new posts, once"
+            errors = click.get_text_stream("stderr")
+            with click.progressbar(length=backlog, label=label, file=errors) as bar:
+                for done in index.steps():
+                    bar.update(done)
+        index.catch_up()
+        yield index
+
+
+def printable(text: str) -> str:
+    """Crawled text must not steer the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def echo_post(post: Post, detail: str) -> None:
+    label = post.sentiment and post.sentiment.label
+    facts = filter(None, (post.blog_title or post.blog, (post.published or "")[:10], label))
+    click.secho(printable(post.title or "(no title)"), bold=True)
+    click.secho(f"  {printable(' · '.join(facts))}", dim=True)
+    click.secho(f"  {printable(post.url)}", fg="cyan")
+    click.echo(f"  {detail}\n")
+
+
+def echo_json(results: list[tuple[Post, Record]]) -> None:
+    """One array: each post without its body, and what the command found out about it."""
+    bulky = ("text", "html", "links", "comments")
+    summaries = [
+        {name: value for name, value in post.to_dict().items() if name not in bulky} | found
+        for post, found in results
+    ]
+    click.echo(orjson.dumps(summaries, option=orjson.OPT_INDENT_2))

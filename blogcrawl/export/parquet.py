@@ -1,0 +1,49 @@
+"""The records as a Parquet table, with comments and labels as nested values."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import BinaryIO
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.export.selection import Selection
+from blogcrawl.model import RECORD_FIELDS
+
+try:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+except ImportError as error:
+    raise BlogcrawlError("the parquet format needs pyarrow: run `pip install pyarrow`") from error
+
+_ROW_GROUP = 1000
+_STRINGS = pa.list_(pa.string())
+_SENTIMENT = pa.struct({"label": pa.string(), "score": pa.float64()})
+_COMMENT = pa.struct(
+    dict.fromkeys(("author", "published", "text"), pa.string())
+    | {"parent": pa.int32(), "sentiment": _SENTIMENT}
+)
+# Dates stay strings: a timestamp has no room for the blog's offset, or for a day without a time.
+_TYPES = {
+    "schema": pa.int32(),
+    "authors": _STRINGS,
+    "tags": _STRINGS,
+    "links": _STRINGS,
+    "truncated": pa.bool_(),
+    "comments": pa.list_(_COMMENT),
+    "depth": pa.int32(),
+    "authority": pa.float64(),
+    "hub": pa.float64(),
+    "sentiment": _SENTIMENT,
+}
+_SCHEMA = pa.schema({name: _TYPES.get(name, pa.string()) for name in RECORD_FIELDS})
+
+
+def write(selection: Selection, out: BinaryIO) -> int:
+    count, posts = 0, selection.posts()
+    # Statistics of long texts are of no use, and would be held in memory to the end.
+    statistics = ["blog", "language", "published"]
+    with ParquetWriter(out, _SCHEMA, compression="zstd", write_statistics=statistics) as writer:
+        while records := [post.to_dict() for post in islice(posts, _ROW_GROUP)]:
+            writer.write_table(pa.Table.from_pylist(records, _SCHEMA))
+            count += len(records)
+    return count

@@ -1,0 +1,38 @@
+"""What an export's filters choose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from blogcrawl.model import Post
+from blogcrawl.store import Blog, Fate, PostFilter, Store
+from blogcrawl.store.filters import ALL_POSTS
+
+_NOT_BLOGS = (Fate.NOT_A_BLOG, Fate.FAILED)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    store: Store
+    wanted: PostFilter = ALL_POSTS
+
+    def posts(self) -> Iterator[Post]:
+        """Newest first."""
+        return self.store.posts.stream(self.wanted)
+
+    def posts_by_blog(self) -> Iterator[tuple[str, Iterator[Post]]]:
+        for key in self.keys():
+            yield key, self.store.posts.stream(replace(self.wanted, blog=key))
+
+    def keys(self) -> list[str]:
+        """Those of the blogs that have a chosen post."""
+        return sorted(self.store.posts.counts("site", "label", self.wanted))
+
+    def blogs(self) -> list[Blog]:
+        """With a filter, those that have a chosen post. Without, the pruned ones too."""
+        blogs = [blog for blog in self.store.sites.all() if blog.fate not in _NOT_BLOGS]
+        if self.wanted == ALL_POSTS:
+            return blogs
+        chosen = set(self.keys())
+        return [blog for blog in blogs if blog.key in chosen]

@@ -1,0 +1,75 @@
+"""Filters as a person types them, checked against what the store holds."""
+
+from __future__ import annotations
+
+import re
+from calendar import monthrange
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from difflib import get_close_matches
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.store import PostFilter, Store
+from blogcrawl.urls import page_key
+
+_PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+
+
+def read_filter(store: Store, typed: Mapping[str, str | None]) -> PostFilter:
+    blog, since, until, language, label = (
+        (typed.get(name) or "").strip() for name in ("blog", "since", "until", "language", "label")
+    )
+    wanted = PostFilter(
+        blog=_blog_key(store, blog) if blog else None,
+        since=_period("since", since)[0] if since else None,
+        until=_period("until", until)[1] if until else None,
+        language=language.replace("_", "-") or None,
+        label=_known_label(store, label) if label else None,
+    )
+    if wanted.since and wanted.until and wanted.since > wanted.until:
+        raise BlogcrawlError(f"since ({since}) is later than until ({until})")
+    return wanted
+
+
+def labels_in(store: Store) -> list[str]:
+    query = "SELECT DISTINCT label FROM posts WHERE label IS NOT NULL"
+    return sorted(label for (label,) in store.db.execute(query))
+
+
+def _period(name: str, typed: str) -> tuple[date, date]:
+    """The first and the last day of a year, a month or a day."""
+    with suppress(ValueError):
+        if found := _PERIOD.fullmatch(typed):
+            year, month, day = found.groups()
+            first = date(int(year), int(month or 1), int(day or 1))
+            last_month = int(month or 12)
+            last_day = int(day or monthrange(first.year, last_month)[1])
+            return first, date(first.year, last_month, last_day)
+    raise BlogcrawlError(f"{name}: {typed!r} is not a date such as 2024-03-01, 2024-03 or 2024")
+
+
+def _blog_key(store: Store, typed: str) -> str:
+    """From the blog's key, an address inside it, or its title."""
+    titles = {key: "" for (key,) in store.db.execute("SELECT DISTINCT site FROM posts")}
+    titles |= dict(store.db.execute("SELECT key, ifnull(title, '') FROM sites"))
+    address = page_key(typed if "://" in typed else f"http://{typed}")
+    around = [key for key in titles if key == typed or f"{address}/".startswith(f"{key}/")]
+    if around:
+        return str(max(around, key=len))
+    like = [
+        key
+        for key, title in titles.items()
+        if title.casefold() == typed.casefold() or key.startswith(f"{address}/")
+    ]
+    if len(like) == 1:
+        return str(like[0])
+    near = like[:3] or get_close_matches(address, titles, 3)
+    hint = f": did you mean {' or '.join(near)}?" if near else ""
+    raise BlogcrawlError(f"the store has no blog {typed!r}{hint}")
+
+
+def _known_label(store: Store, typed: str) -> str:
+    if store.db.execute("SELECT 1 FROM posts WHERE label = ?", (typed,)).fetchone():
+        return typed
+    return next((name for name in labels_in(store) if name.casefold() == typed.casefold()), typed)

@@ -1,0 +1,26 @@
+-- One version of one post. A number is never used twice, since `words` cannot forget.
+CREATE TABLE IF NOT EXISTS entries (
+    entry INTEGER PRIMARY KEY AUTOINCREMENT,
+    post INTEGER NOT NULL UNIQUE,  -- its row in the store
+    digest BLOB NOT NULL
+);
+
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
+    title, body, keywords, comments, content = '', tokenize = "{tokenizer}"
+);
+
+CREATE TABLE IF NOT EXISTS terms (
+    term TEXT PRIMARY KEY,
+    entries INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS links (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    target TEXT NOT NULL,
+    in_box INTEGER NOT NULL,
+    PRIMARY KEY (entry, target)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS links_by_target ON links (target, entry, in_box);
+
+-- Which store is indexed, and up to which of its revisions.
+CREATE TABLE IF NOT EXISTS position (store TEXT PRIMARY KEY, revision INTEGER NOT NULL);
