@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import nh3
 from markupsafe import Markup
@@ -12,11 +13,14 @@ from blogcrawl.model import Comment, Post
 
 MAX_NESTING = 5
 
-_CLEANER = nh3.Cleaner(
+_cleaner = partial(
+    nh3.Cleaner,
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
     link_rel="noopener noreferrer nofollow",
 )
+_WITH_IMAGES = _cleaner()
+_WITHOUT_IMAGES = _cleaner(attributes={**nh3.ALLOWED_ATTRIBUTES, "img": {"alt"}})
 
 
 def web_address(url: str | None) -> str:
@@ -24,8 +28,9 @@ def web_address(url: str | None) -> str:
     return url if url and url.lower().startswith(("http://", "https://")) else ""
 
 
-def safe_html(post: Post) -> Markup:
-    return Markup(_CLEANER.clean(post.html)) if post.html else paragraphs(post.text)
+def safe_html(post: Post, images: bool = True) -> Markup:
+    cleaner = _WITH_IMAGES if images else _WITHOUT_IMAGES
+    return Markup(cleaner.clean(post.html)) if post.html else paragraphs(post.text)
 
 
 def paragraphs(text: str) -> Markup:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,8 +24,7 @@ def filled_store(folder: Path) -> Iterator[Store]:
     with Store.open(folder, readonly=True) as store:
         if not store.posts.revision() and not store.sites.fates():
             raise BlogcrawlError(
-                f"{folder} holds no crawl: run `blogcrawl crawl` or `blogcrawl demo`,"
-                " or name the state folder with --data"
+                f"{folder} holds no crawl: run `blogcrawl crawl`, or name its folder with --data"
             )
         yield store
 
@@ -34,8 +34,7 @@ def current_index(store: Store) -> Iterator[Index]:
     with Index.open(store) as index:
         if (backlog := index.backlog()) > 2 * BATCH:
             label = f"Indexing {backlog:,} new posts, once"
-            errors = click.get_text_stream("stderr")
-            with click.progressbar(length=backlog, label=label, file=errors) as bar:
+            with click.progressbar(length=backlog, label=label, file=sys.stderr) as bar:
                 for done in index.steps():
                     bar.update(done)
         index.catch_up()
@@ -48,7 +47,7 @@ def printable(text: str) -> str:
 
 
 def echo_post(post: Post, detail: str) -> None:
-    label = post.sentiment and post.sentiment.label
+    label = post.sentiment.label if post.sentiment else None
     facts = filter(None, (post.blog_title or post.blog, (post.published or "")[:10], label))
     click.secho(printable(post.title or "(no title)"), bold=True)
     click.secho(f"  {printable(' · '.join(facts))}", dim=True)

@@ -26,5 +26,6 @@ def export(name: str, selection: Selection, target: Path) -> int:
     write = import_module(f"{__name__}.{FORMATS[name][0]}").write
     if name == "files":
         return int(write(selection, target))
+    options = {"compress": target.suffix == ".gz"} if name == "warc" else {}
     with open_target(target, selection.store.folder) as out:
-        return int(write(selection, out))
+        return int(write(selection, out, **options))

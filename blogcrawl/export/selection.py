@@ -25,6 +25,11 @@ class Selection:
         for key in self.keys():
             yield key, self.store.posts.stream(replace(self.wanted, blog=key))
 
+    def has_post_at(self, url_key: str) -> bool:
+        where, values = self.wanted.where()
+        query = f"SELECT 1 FROM posts INDEXED BY posts_by_url WHERE url_key = ? AND {where}"
+        return bool(self.store.db.execute(query, (url_key, *values)).fetchone())
+
     def keys(self) -> list[str]:
         """Those of the blogs that have a chosen post."""
         return sorted(self.store.posts.counts("site", "label", self.wanted))

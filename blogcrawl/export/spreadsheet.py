@@ -24,7 +24,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def write(selection: Selection, out: BinaryIO) -> int:
-    """A long text goes on in `text_2` and so on. The rows wait on disk until the widest is known."""
+    """A long text goes on in `text_2` and so on. Rows wait on disk until the widest is known."""
     count, width = 0, len(COLUMNS)
     with TemporaryFile() as waiting:
         for post in selection.posts():

@@ -15,7 +15,7 @@ from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store.database import storage_errors
 
 STANDARD_OUTPUT = Path("-")
-_DATABASE_ENDINGS = (".db", ".db-wal", ".db-shm", ".lock")
+_DATABASE_ENDINGS = (".db", ".sqlite", "-wal", "-shm", ".lock")
 
 
 @contextmanager

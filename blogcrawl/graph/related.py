@@ -9,7 +9,7 @@ from blogcrawl.graph import hits
 from blogcrawl.graph.links import Link, Neighbourhood
 from blogcrawl.graph.similarity import Likeness
 
-PRUNE = 0.5
+PRUNE = 0.25  # gentler than for blogs, since the direct neighbours raise the mean
 LINK_WEIGHT = 0.4
 LEAST_COSINE = 0.03
 

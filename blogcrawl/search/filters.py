@@ -13,15 +13,14 @@ from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import PostFilter, Store
 from blogcrawl.urls import page_key
 
+FILTERS = ("blog", "since", "until", "language", "label")
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
 
 def read_filter(store: Store, typed: Mapping[str, str | None]) -> PostFilter:
-    blog, since, until, language, label = (
-        (typed.get(name) or "").strip() for name in ("blog", "since", "until", "language", "label")
-    )
+    blog, since, until, language, label = ((typed.get(name) or "").strip() for name in FILTERS)
     wanted = PostFilter(
-        blog=_blog_key(store, blog) if blog else None,
+        blog=blog_key(store, blog) if blog else None,
         since=_period("since", since)[0] if since else None,
         until=_period("until", until)[1] if until else None,
         language=language.replace("_", "-") or None,
@@ -49,7 +48,7 @@ def _period(name: str, typed: str) -> tuple[date, date]:
     raise BlogcrawlError(f"{name}: {typed!r} is not a date such as 2024-03-01, 2024-03 or 2024")
 
 
-def _blog_key(store: Store, typed: str) -> str:
+def blog_key(store: Store, typed: str) -> str:
     """From the blog's key, an address inside it, or its title."""
     titles = {key: "" for (key,) in store.db.execute("SELECT DISTINCT site FROM posts")}
     titles |= dict(store.db.execute("SELECT key, ifnull(title, '') FROM sites"))

@@ -15,6 +15,8 @@ from blogcrawl.store import PostFilter
 _SCORE = "-bm25(words, 5, 1, 3, 0.3)"
 _MATCHES = "words CROSS JOIN entries ON entry = words.rowid"
 
+_Page = tuple[int, list[tuple[int, float]]]  # how many match, and some rows with their scores
+
 
 class Hit(NamedTuple):
     post: Post
@@ -39,7 +41,7 @@ def search(index: Index, query: Query, wanted: PostFilter, limit: int, offset: i
                 post,
                 score,
                 highlighter.whole(post.title or ""),
-                highlighter.passage(post.text, *(comment.text for comment in post.comments)),
+                highlighter.passage(post.text, "\n".join(each.text for each in post.comments)),
             )
             for row, score in scored
             if (post := index.store.posts.at(row))
@@ -47,15 +49,19 @@ def search(index: Index, query: Query, wanted: PostFilter, limit: int, offset: i
     return Results(total, hits)
 
 
-_Page = tuple[int, list[tuple[int, float]]]
-
-
 def _ranked(index: Index, query: Query, wanted: PostFilter, limit: int, offset: int) -> _Page:
     where, values = wanted.where()
     join = "CROSS JOIN posts ON row = post" if values else ""
-    matches = f"FROM {_MATCHES} {join} WHERE words MATCH ? AND {where}"
-    select = f"SELECT post, {_SCORE} AS score {matches} ORDER BY score DESC, post"
-    return _page(index, select, matches, [query.expression, *values], limit, offset)
+    matches = (
+        f"SELECT post, {_SCORE} AS score FROM {_MATCHES} {join} WHERE words MATCH ? AND {where}"
+    )
+    found = index.db.execute(
+        f"WITH matches AS MATERIALIZED ({matches})"
+        " SELECT post, score, (SELECT count(*) FROM matches) FROM matches"
+        " ORDER BY score DESC, post LIMIT ? OFFSET ?",
+        (query.expression, *values, limit, offset),
+    ).fetchall()
+    return found[0][2] if found else 0, [(row, score) for row, score, _ in found]
 
 
 def _newest(index: Index, query: Query, wanted: PostFilter, limit: int, offset: int) -> _Page:
@@ -63,15 +69,6 @@ def _newest(index: Index, query: Query, wanted: PostFilter, limit: int, offset: 
     if query.unwanted:
         where += f" AND row NOT IN (SELECT post FROM {_MATCHES} WHERE words MATCH ?)"
         values = [*values, query.any_unwanted]
-    matches = f"FROM posts WHERE {where}"
-    select = f"SELECT row, 0.0 {matches} ORDER BY published DESC"
-    return _page(index, select, matches, values, limit, offset)
-
-
-def _page(
-    index: Index, select: str, matches: str, values: list[str], limit: int, offset: int
-) -> _Page:
-    scored = index.db.execute(f"{select} LIMIT ? OFFSET ?", (*values, limit, offset)).fetchall()
-    if 0 < len(scored) < limit:
-        return offset + len(scored), scored
-    return index.db.execute(f"SELECT count(*) {matches}", values).fetchone()[0], scored
+    (total,) = index.db.execute(f"SELECT count(*) FROM posts WHERE {where}", values).fetchone()
+    newest = f"SELECT row, 0.0 FROM posts WHERE {where} ORDER BY published DESC LIMIT ? OFFSET ?"
+    return total, index.db.execute(newest, (*values, limit, offset)).fetchall()

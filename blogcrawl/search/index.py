@@ -31,7 +31,7 @@ _BUSY_SECONDS = 60
 class _Entry(NamedTuple):
     digest: bytes
     columns: list[str]
-    terms: list[str]
+    terms: set[str]
     links: list[Link]
 
 
@@ -130,7 +130,7 @@ class Index:
 
 
 def terms_of(post: Post) -> Counter[str]:
-    return terms(prepare(f"{post.title or ''}\n{post.text}"))
+    return Counter(terms(prepare(f"{post.title or ''}\n{post.text}")))
 
 
 def _columns(post: Post) -> list[str]:
@@ -146,7 +146,7 @@ def _digest(post: Post) -> bytes:
 
 def _entry_for(post: Post, digest: bytes) -> _Entry:
     columns = [prepare(column) for column in _columns(post)]
-    return _Entry(digest, columns, list(terms("\n".join(columns[:2]))), links_from(post))
+    return _Entry(digest, columns, set(terms("\n".join(columns[:2]))), links_from(post))
 
 
 def _connect(store: Store) -> sqlite3.Connection:

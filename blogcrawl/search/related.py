@@ -107,7 +107,8 @@ class _Shelf:
 def _telling(vector: Vector, posts_with: Mapping[str, int]) -> list[str]:
     """The weightiest words that another post has too, quoted for FTS5."""
     shared = [word for word in vector if posts_with.get(word, 0) > 1]
-    chosen, postings = [], 0
+    chosen: list[str] = []
+    postings = 0
     for word in nlargest(_QUERY_TERMS, shared, key=vector.__getitem__):
         if not chosen or postings + posts_with[word] <= _QUERY_POSTINGS:
             chosen.append(f'"{word}"')

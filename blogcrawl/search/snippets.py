@@ -60,8 +60,9 @@ class Highlighter:
             first = line + marked.count("\n", position, mark.start())
             line, position = first + mark[0].count("\n"), mark.end()
             start, end = spans[first][0], spans[line][1]
-            is_lone_character = end - start == 2 and f'"{text[start]}"*' in self._expression
-            matches.append((start, end - is_lone_character))
+            is_pair = line + 1 < len(spans) and spans[line + 1][0] < end
+            is_half_wanted = is_pair and f'{text[end - 2]}"*' in self._expression
+            matches.append((start, end - is_half_wanted))
         return matches
 
 

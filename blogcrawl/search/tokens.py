@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
 
 # FTS5 splits prepared text into words. It must keep marks, which are the vowels of Indic scripts.
 TOKENIZER = "unicode61 remove_diacritics 0 categories 'L* N* M*'"
@@ -22,7 +21,7 @@ _PUNCTUATION = (
 _SPACED_WORD = f"[^{_PUNCTUATION}{_UNSPACED}]+"
 _RUN = re.compile(f"[{_UNSPACED}]+")
 _UNIT = re.compile(f"[{_UNSPACED}]|{_SPACED_WORD}")
-_WORD = re.compile(f"[^{_PUNCTUATION}]{{2,}}")
+_TERM = re.compile(f"[{_PUNCTUATION}]([^{_PUNCTUATION}0-9][^{_PUNCTUATION}]+)")
 # What people leave out when they type: accents, Hebrew and Arabic vowels, soft hyphens, joiners.
 _OPTIONAL = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u0640\u064b-\u0655\u0670\xad\u200c\u200d\u2060"
@@ -76,9 +75,9 @@ def units(text: str) -> tuple[list[tuple[int, int]], str]:
     return spans, fold("\n".join(lines))
 
 
-def terms(prepared: str) -> Counter[str]:
-    """The words that may tell what a prepared text is about."""
-    return Counter(word for word in _WORD.findall(prepared) if not word.isdigit())
+def terms(prepared: str) -> list[str]:
+    """The words that may tell what a prepared text is about: no numbers or single letters."""
+    return _TERM.findall(f" {prepared}")
 
 
 def _pairs(run: re.Match[str]) -> str:

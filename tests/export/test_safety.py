@@ -1,0 +1,82 @@
+import csv
+import os
+import sys
+
+import pytest
+
+from blogcrawl.store import Store
+from tests.support.shelf import make_post, put, run
+
+
+def csv_rows(tmp_path, *posts):
+    run("export", "csv", tmp_path / "out.csv", "--data", put(tmp_path / "data", *posts))
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " \n=1", "＝1"])
+def test_no_cell_is_a_formula(tmp_path, text):
+    post = make_post("a/1", text, title=text, authors=[text], tags=[text], blog_title=text)
+    (row,) = csv_rows(tmp_path, post)
+    assert {row[name] for name in ("text", "title", "authors", "tags", "blog_title")} == {
+        f"'{text}"
+    }
+
+
+@pytest.mark.parametrize("text", ["word " * 20_000, "😀" * 40_000], ids=["plain", "emoji"])
+def test_a_text_too_long_for_a_cell_goes_on_in_the_next(tmp_path, text):
+    short, long = csv_rows(tmp_path, make_post("a/1", published="2025"), make_post("a/2", text))
+    cells = [cell for name, cell in long.items() if name.startswith("text")]
+    assert "".join(cells) == text
+    assert max(len(cell.encode("utf-16-le")) // 2 for cell in cells) <= 32_767
+    assert short["text_2"] == ""
+
+
+def test_file_names_stay_inside_the_target_and_apart(tmp_path):
+    names = ["../../up", "/etc/passwd", "..", "C:\\x", "nul.test", "a\0b", "長" * 300, "x/y", "x-y"]
+    with Store.open(tmp_path / "data") as store:
+        for name in names:
+            twins = [make_post("a/1", id=name + n, title=name, published=name) for n in "Aa"]
+            store.posts.put(twins, name)
+    target = tmp_path / "deep" / "er" / "out"
+    assert run("export", "files", target, "--data", tmp_path / "data").exit_code == 0
+    written = list(tmp_path.rglob("*.txt"))
+    assert len({str(path).lower() for path in written}) == 2 * len(names)
+    assert all(path.parent.parent == target for path in written)
+    assert not (target / "nul.test").exists()
+
+
+def test_files_follows_no_link_out_of_the_target(tmp_path):
+    for name in ("out", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "out/a.test").symlink_to(tmp_path / "elsewhere")
+    data = put(tmp_path / "data", make_post("a/1"))
+    assert "is a link" in run("export", "files", tmp_path / "out", "--data", data).stderr
+    assert not list((tmp_path / "elsewhere").iterdir())
+
+
+@pytest.mark.parametrize("error", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, error):
+    def fail(_):
+        raise error
+
+    data, target = put(tmp_path / "data", make_post("a/1")), tmp_path / "out.jsonl"
+    target.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    assert run("export", "jsonl", target, "--data", data).exit_code == 1
+    assert target.read_text() == "old"
+    assert sorted(tmp_path.iterdir()) == [data, target]
+
+
+@pytest.mark.parametrize(("target", "cause"), [("store.db", "state folder"), (".", "directory")])
+def test_a_wrong_target_is_refused(tmp_path, target, cause):
+    result = run("export", "jsonl", tmp_path / target, "--data", put(tmp_path, make_post("a/1")))
+    assert result.exit_code == 1
+    assert cause in result.stderr
+
+
+def test_parquet_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.delitem(sys.modules, "blogcrawl.export.parquet", raising=False)
+    result = run("export", "parquet", tmp_path / "out", "--data", put(tmp_path, make_post("a/1")))
+    assert "pip install pyarrow" in result.stderr
