@@ -76,8 +76,7 @@ def _of_feed(resource: Resource) -> list[Post]:
 
 def _single(document: Document, methods: Collection[str] | None) -> Post:
     draft = single.find_post(document, methods)
-    body = draft and render(draft, document.base_url)
-    if draft is None or body is None or not body.html:
+    if draft is None or not (body := render(draft, document.base_url)).html:
         raise UnreadableError("no post on the page")
     url = permalink_of(draft, document.url)
     post = compose(

@@ -88,6 +88,9 @@ class Harvested:
     partial: bool = False  # pages failed that the next run will ask for again
     problems: dict[str, int] = field(default_factory=dict)  # pages that gave nothing, by reason
     cap: str | None = None  # the limit that cut the blog short
+    title: str | None = None
+    engine: str | None = None
+    feed: str | None = None
     gone: list[str] = field(default_factory=list)  # ids of posts that the blog has removed
     rules: list[dict[str, Any]] = field(default_factory=list)  # each has a "template" string
     memory: Memory = field(default_factory=dict)

@@ -103,8 +103,9 @@ def permalink_of(draft: Draft, page_url: str) -> str:
         return here
     # Some themes name the home page, or a section, as every page's canonical address.
     key, own = urls.page_key(named), urls.page_key(here)
-    names_a_parent = key != own and addresses.is_under(own, key) and not addresses.day_in(key)
-    return named if addresses.may_be_post(key) and key != own and not names_a_parent else here
+    names_a_parent = addresses.is_under(own, key) and not addresses.day_in(key)
+    names_a_part = addresses.is_under(key, own)  # such as its newest page of comments
+    return named if addresses.may_be_post(key) and not (names_a_parent or names_a_part) else here
 
 
 def _link(draft: Draft, source_url: str) -> str:

@@ -56,8 +56,10 @@ def listing_index(document: Document, drafts: Sequence[Draft]) -> Index:
         for entry in entries_of(drafts, document.resource, document.language, document.base_url)
         if urls.host_of(entry.url) == host and _is_listed_post(entry)
     ]
+    if sum(entry.has_page for entry in entries) * 2 > len(entries):
+        entries = [entry for entry in entries if entry.has_page or "#" in entry.url]
     onward = older_pages(document, {entry.key for entry in entries})
-    return Index(document.url, _newest_first(entries), [link.url for link in onward], document)
+    return Index(document.url, _newest_first(entries), onward, document)
 
 
 def feed_index(resource: Resource, home: Index | None = None) -> Index:

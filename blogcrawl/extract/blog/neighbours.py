@@ -10,7 +10,7 @@ from blogcrawl.extract.blog.entries import LINK, Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.site import addresses
-from blogcrawl.extract.site.archives import ArchiveLink, archive_links
+from blogcrawl.extract.site.archives import ArchiveLink, Kind, archive_links
 from blogcrawl.extract.site.links import hrefs_of
 from blogcrawl.extract.site.shapes import PostShapes
 
@@ -41,7 +41,7 @@ class Neighbours:
         self._listings += 1
         for entry in others:
             self._guess(entry.key, entry.url)
-        self._add_archives(index.document)
+        self._add_archives(index.document, listed)
 
     def add_post(self, document: Document, body_links: list[str]) -> list[str]:
         """Returns the page's related articles: links to posts outside its body and its template."""
@@ -50,7 +50,7 @@ class Neighbours:
             self._post_pages += 1
             self._template.update(hrefs)
             if self.is_searching:
-                self._add_archives(document)
+                self._add_archives(document, set())
         host, here = urls.host_of(document.url), urls.page_key(document.url)
         related: dict[str, str] = {}
         for href in hrefs:
@@ -78,8 +78,10 @@ class Neighbours:
         if self.is_searching and len(self._guesses) < MOST_WAITING:
             self._guesses.setdefault(key, url)
 
-    def _add_archives(self, document: Document) -> None:
+    def _add_archives(self, document: Document, posts: set[str]) -> None:
         for link in archive_links(document):
+            if link.key in posts or (link.kind == Kind.OTHER and self._shapes.fits(link.key)):
+                continue
             if link.key not in self._seen_archives and len(self._archives) < MOST_WAITING:
                 self._seen_archives.add(link.key)
                 month = int((addresses.period(link.key) or "0").replace("-", "").ljust(6, "9"))

@@ -41,14 +41,16 @@ def are_days_apart(one: str | None, other: str | None) -> bool:
 
 
 def _title(page: Draft, shown: Draft) -> str | None:
-    """A listing may shorten a title or add to it; a lone page may mistake the blog's name for it."""
+    """A listing may cut a title or add to it; a lone page may take the blog's name for it."""
     if not page.title or not shown.title:
         return page.title or shown.title
     own, listed = letters(page.title), letters(shown.title)
-    if page.method == "rule" and "title" in page.sources:
+    if shown.title.endswith(("…", "...")):
         return page.title
-    on_page = "title" in page.sources
-    return page.title if (own in listed and on_page) or shown.title.endswith(("…", "...")) else shown.title  # fmt: skip
+    if own.startswith(listed) and own[len(listed) :].isdigit():
+        return shown.title  # the page counts its comments in the heading
+    is_sure = "title" in page.sources and (page.method == "rule" or own in listed)
+    return page.title if is_sure else shown.title
 
 
 def _published(page: Draft, shown: Draft, document: Document) -> str | None:
@@ -59,7 +61,7 @@ def _published(page: Draft, shown: Draft, document: Document) -> str | None:
     if not are_days_apart(page.published, shown.published) and "T" in shown.published:
         # A feed in UTC has the right moment; in any other zone only the page has the right day.
         return shown.published if shown.published.endswith(("+00:00", "Z")) else page.published
-    if page.method == "rule":
+    if page.method == "rule" or (page.updated or "")[:10] == shown.published[:10]:
         return page.published
     is_on_page = any(node.iso[:10] == shown.published[:10] for node in dates_on(document))
     return shown.published if is_on_page or "published" not in page.sources else page.published

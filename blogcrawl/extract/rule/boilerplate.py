@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import takewhile
 from zlib import crc32
 
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.text import HEADINGS, length_up_to, letters, raw_text
+from blogcrawl.extract.text import HEADINGS, length_up_to, letters, raw_text, words
 
 _FEWEST_POSTS = 3
 _EDGE = 6  # blocks at each end of a body; the middle is the author's
 _LONGEST_BLOCK = 1200
-_MOST_SHARED = 0.6  # posts that are mostly the same text are one series, as release notes are
+_MOST_SHARED = 0.6  # of the longest post; more is a text that was posted again
 
 
 def shared_blocks(posts: Sequence[Draft], authored: str = "") -> set[int]:
@@ -20,7 +21,7 @@ def shared_blocks(posts: Sequence[Draft], authored: str = "") -> set[int]:
 
     `authored` is the letters of text known to be the author's own, such as a full feed's.
     """
-    if len(posts) < _FEWEST_POSTS:
+    if len(posts) < _FEWEST_POSTS or _are_one_series(posts):
         return set()
     ends = [{_fingerprint(b): b for end in _ends(post) for b in end} for post in posts]
     shared = {
@@ -43,6 +44,14 @@ def boilerplate_in(post: Draft, shared: Set[int]) -> set[Element]:
     while opening and opening[-1].tag in HEADINGS:
         opening.pop()  # it heads the text that follows
     return {*opening, *closing}
+
+
+def _are_one_series(posts: Sequence[Draft]) -> bool:
+    """Release notes and weekly reports repeat their author's words, and their titles show it."""
+    titles = [{word for word in words(post.title) if len(word) > 3} for post in posts]
+    counts = Counter(word for title in titles for word in title if not word.isdigit())
+    shared = [word for word, count in counts.items() if count == len(posts)]
+    return len(shared) * len(posts) * 3 >= sum(map(len, titles)) > 0
 
 
 def _ends(post: Draft) -> Iterator[list[Element]]:

@@ -141,12 +141,14 @@ def _agrees(rule: Rule, example: Example) -> bool:
 
 def _field_selector(name: str, examples: Sequence[Example], maker: SelectorMaker) -> str | None:
     known = [(e, wanted) for e in examples if (wanted := _essence(name, getattr(e.post, name)))]
+    if len(known) < 2:
+        return None
     candidates = chain(
         (s for e, wanted in known for h in _holders(name, e, wanted) for s in maker.absolute(h)),
         [_METADATA[name]] if name in _METADATA else [],
         ["//a[contains(@rel, 'tag')]"] if name == "tags" else [],
     )
-    best, most = None, len(known) // 2
+    best, most = None, max(1, len(known) // 2)
     for selector in dict.fromkeys(candidates):
         right = sum(_says(name, selector, e.document) == wanted for e, wanted in known)
         if right > most:

@@ -5,47 +5,64 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.text import BLOCKS, letters, raw_text
 
-_MOST_LETTERS = 60_000  # of the shown text; its start and end are enough to find a longer one
-_SHORTEST_PIECE = 12
-_PROBE = 40
+_MOST_LETTERS = 30_000  # from each end of the shown text
 _MOST_PIECES = 4000
-_SHARE = 0.9
-_PARAGRAPHS = BLOCKS - {"div", "section", "article", "main", "td", "body", "center", "html"}
+_SHORTEST_PIECE = 12
+_SHORTEST_PROSE = 30
+_PROBE = 40
+_NEARLY_ALL = 0.9
+_CONTAINERS = frozenset(("div", "section", "article", "main", "td", "body", "center"))
 
 
 def confirmed_body(document: Document, found: Draft | None, shown: Draft) -> Draft | None:
     """`found` where it holds the shown text, else the element that does."""
-    text = letters("".join(map(raw_text, shown.body)))
-    if len(text) > _MOST_LETTERS:
-        text = text[: _MOST_LETTERS // 2] + text[-_MOST_LETTERS // 2 :]
+    text = shown_letters(shown)
     weights = _weights(document, text)
-    total = weights[document.root]
+    total = min(weights[document.root], len(text))
     if total < max(_PROBE, len(text) / 4):
         return found  # a summary in other words says nothing about the page
     is_whole = shown.method == "feed" and not shown.truncated
-    holder = _holder(document.root, weights, is_whole)
     if found is not None:
         held = sum(weights[part] for part in found.body if part not in found.excluded)
-        # An excerpt may stand on the page twice, as a standfirst and as the body's start.
-        if held >= (_SHARE * total if is_whole else min(total, len(text)) / 2) or found.loose_text:
-            size = sum(len(letters(raw_text(part))) for part in found.body)
-            if not is_whole or not 1.02 * len(text) < size < 1.3 * len(text) + 150:
-                return found
-    foreign = {child for child in holder if is_whole and _is_foreign(child, text, weights)}
-    return replace(found or Draft(shown.method), method=shown.method, body=[holder], excluded=foreign, loose_text=False)  # fmt: skip
+        if found.loose_text or held >= total * (_NEARLY_ALL if is_whole else 0.3):
+            return _without_additions(found, text, weights) if is_whole else found
+    holder = _holder(document.root, weights, total * _NEARLY_ALL)
+    if found is not None and holder.tag in ("html", "body"):
+        return found
+    located = replace(
+        found or Draft(shown.method), method=shown.method, body=[holder], loose_text=False
+    )
+    located.excluded = {element for element in located.excluded if not weights[element]}
+    return _without_additions(located, text, weights) if is_whole else located
+
+
+def has_more_prose(page: Draft, shown: Draft) -> bool:
+    """Whether the page has a paragraph that `shown` lacks, or the rest of one that it cuts."""
+    text = shown_letters(shown)
+    paragraphs = (p for part in page.body for p in part.iter("p", "pre", "li"))
+    for paragraph in paragraphs:
+        if letters(raw_text(paragraph)[-3 * _PROBE :])[-_PROBE:] not in text:
+            is_kept = page.excluded.isdisjoint((paragraph, *paragraph.iterancestors()))
+            if is_kept and _is_prose(paragraph):
+                return True
+    return False
+
+
+def shown_letters(shown: Draft) -> str:
+    text = letters("".join(map(raw_text, shown.body)))
+    return text if len(text) <= 2 * _MOST_LETTERS else text[:_MOST_LETTERS] + text[-_MOST_LETTERS:]
 
 
 def _weights(document: Document, text: str) -> Counter[Element]:
     """For each element, how many of its letters stand in `text`."""
     weights: Counter[Element] = Counter()
-    for count, (owner, piece) in enumerate(_pieces(document)):
-        if count > _MOST_PIECES:
-            break
+    for owner, piece in islice(_pieces(document), _MOST_PIECES):
         if len(piece := letters(piece)) >= _SHORTEST_PIECE and piece[:_PROBE] in text:
             for element in (owner, *owner.iterancestors()):
                 weights[element] += min(len(piece), len(text))
@@ -61,18 +78,34 @@ def _pieces(document: Document) -> Iterator[tuple[Element, str]]:
                 yield next(element.iterancestors()), tail
 
 
-def _holder(root: Element, weights: Counter[Element], is_whole: bool) -> Element:
-    """The deepest container with nearly all of the weight."""
-    holder, least = root, weights[root] * (_SHARE if is_whole else 0.5)
+def _holder(root: Element, weights: Counter[Element], least: float) -> Element:
+    """The deepest container with that much weight. Of two, the later: a standfirst comes first."""
+    holder = root
     while True:
         child = max(reversed(holder), key=weights.__getitem__, default=None)
         if child is None or weights[child] < least:
             return holder
-        if child.tag in _PARAGRAPHS or child.tag not in BLOCKS:
-            if child.find(".//p") is None or child.tag in ("blockquote", "ul", "ol"):
-                return holder
+        is_wrapper = child.tag not in BLOCKS or child.tag in ("table", "tbody", "tr")
+        if child.tag not in _CONTAINERS and not (is_wrapper and child.find(".//p") is not None):
+            return holder
         holder = child
 
 
-def _is_foreign(child: Element, text: str, weights: Counter[Element]) -> bool:
-    return not weights[child] and letters(raw_text(child))[:_PROBE] not in text
+def _without_additions(draft: Draft, text: str, weights: Counter[Element]) -> Draft:
+    """What the page adds to a whole entry is the theme's, unless it is prose."""
+    blocks = draft.body[0] if len(draft.body) == 1 else draft.body
+    additions = {
+        block
+        for block in blocks
+        if not weights[block]
+        and letters(raw_text(block))[:_PROBE] not in text
+        and not any(map(_is_prose, block.iter("p", "pre", "li", "td")))
+        and not _is_prose(block, least=4 * _SHORTEST_PROSE)
+    }
+    return replace(draft, excluded=draft.excluded | additions)
+
+
+def _is_prose(block: Element, least: int = _SHORTEST_PROSE) -> bool:
+    length = len(letters(raw_text(block)))
+    linked = sum(len(letters(raw_text(link))) for link in block.iter("a"))
+    return length - linked >= max(least, length / 2)

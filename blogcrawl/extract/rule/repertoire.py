@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
-
-from lxml import etree
+from typing import Any, NamedTuple
 
 from blogcrawl.extract import single
 from blogcrawl.extract.comments import CommentSection, find_comments
 from blogcrawl.extract.document import Document
-from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields import declared_fields, find_fields
 from blogcrawl.extract.rule.book import RuleBook
 from blogcrawl.extract.rule.learning import Example, body_length, learn_rule
+from blogcrawl.extract.rule.neighbourhood import is_usual, measure
 from blogcrawl.extract.rule.rule import Rule
 from blogcrawl.extract.rule.selectors import template_of
 
 MOST_RULES = 6
 _FEWEST_EXAMPLES = 2
-_SLACK = 250  # characters by which the text around a body may grow unquestioned
-_TEXT_LENGTH = etree.XPath("string-length(normalize-space())")
+_SLACK = 60  # letters by which two readings of one body may differ
 
 
 class Ruled(NamedTuple):
@@ -55,30 +54,30 @@ class Repertoire:
         rule = learn_rule(examples) if len(examples) >= _FEWEST_EXAMPLES else None
         if rule is None:
             return False
-        read = [(_apply(rule, example.document), example) for example in examples]
-        sizes = [
-            _surroundings(ruled.draft, example.document)
-            for ruled, example in read
-            if ruled is not None and not _is_cut_short(ruled.draft, example.post)
-        ]
-        self._adopt(replace(rule, surroundings=max(sizes, default=0)), instead_of=rule)
+        beside: Counter[str] = Counter()
+        for example in examples:
+            draft = rule.read_body(example.document)
+            if draft is not None and not _is_cut_short(draft, example.post):
+                draft.excluded |= example.post.excluded
+                beside |= measure(draft)
+        self._adopt(replace(rule, beside=dict(beside)))
         return True
 
     def _misses_nothing(self, rule: Rule, draft: Draft, document: Document) -> bool:
-        """Unusually much text outside the body may be more of it, so the other methods are asked."""
-        size = _surroundings(draft, document)
-        if size > rule.surroundings + _SLACK:
+        """Where the body's surroundings are unusual, the other methods are asked."""
+        sizes = measure(draft)
+        if not is_usual(sizes, rule.beside):
             other = single.find_post(document)
             if other is not None and _is_cut_short(draft, other):
                 return False
-            self._adopt(replace(rule, surroundings=size), instead_of=rule)
+            self._adopt(replace(rule, beside=dict(sizes | Counter(rule.beside))))
         elif rule not in self._rules:
-            self._adopt(rule, instead_of=rule)
+            self._adopt(rule)
         return True
 
-    def _adopt(self, rule: Rule, instead_of: Rule) -> None:
+    def _adopt(self, rule: Rule) -> None:
         """The newest rule is tried first: after a change of theme it is the one that fits."""
-        others = [known for known in self._rules if known.body != instead_of.body or known.published != instead_of.published]  # fmt: skip
+        others = [r for r in self._rules if replace(r, beside=rule.beside) != rule]
         self._rules = [rule, *others][:MOST_RULES]
 
 
@@ -90,8 +89,12 @@ def _apply(rule: Rule, document: Document) -> Ruled | None:
     if (rule.published and not draft.published) or (rule.title and not draft.title):
         return None
     declared = declared_fields(document)
-    if draft.published and (declared.published or "").startswith(draft.published):
-        draft.published = declared.published  # the same day, with its time
+    shown = draft.published or ""
+    # The declared date is better where it adds the time, or where the page shows the last edit.
+    if declared.published and (
+        declared.published.startswith(shown) or (declared.updated or "")[:10] == shown[:10] != declared.published[:10]
+    ):
+        draft.published = declared.published
     draft.fill_from(declared)
     if not all(getattr(draft, name) for name in rule.unplaced):
         draft.fill_from(find_fields(document, draft.body))
@@ -105,13 +108,5 @@ def _with_comments(draft: Draft, document: Document) -> Ruled:
     return Ruled(draft, section)
 
 
-def _surroundings(draft: Draft, document: Document) -> int:
-    return _length(document.root) - sum(map(_length, {*draft.body, *draft.excluded}))
-
-
-def _length(element: Element) -> int:
-    return int(cast(float, _TEXT_LENGTH(element)))
-
-
 def _is_cut_short(draft: Draft, other: Draft) -> bool:
-    return body_length(other) > body_length(draft) + _SLACK / 2
+    return body_length(other) > body_length(draft) + _SLACK

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -37,7 +37,7 @@ class Rule:
     listing: str | None = None  # an IEPAD pattern that splits the blog's listings
     template: str = ""
     unplaced: tuple[str, ...] = ()  # fields that the pages have, but at no fixed place
-    surroundings: int = 0  # the most text seen on a page outside its body and comments
+    beside: dict[str, int] = field(default_factory=dict)  # the most text seen next to the body
 
     def to_dict(self) -> dict[str, Any]:
         fields = asdict(self).items()

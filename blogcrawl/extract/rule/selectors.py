@@ -24,7 +24,7 @@ def template_of(document: Document) -> str:
     """A fingerprint that pages of one theme share, on any blog."""
     sheets = {href.partition("?")[0].rpartition("/")[2] for href in _SHEETS(document.root)}
     frame = {
-        f"{element.tag}.{element.get('class', '').partition(' ')[0]}"
+        f"{element.tag!s}.{element.get('class', '').partition(' ')[0]}"
         for path in ("body/*", "body/*/*")
         for element in document.root.iterfind(path)
         if element.tag not in ("p", "a", "span", "br")
@@ -64,7 +64,7 @@ class SelectorMaker:
         if element.getparent() is scope:
             # Position is weak evidence, so it never drops more than a line.
             short = "[string-length(normalize-space()) < 250]"
-            later = sum(1 for _ in element.itersiblings(element.tag))
+            later = len([*element.itersiblings(str(element.tag))])
             yield f"./{step}[{_position(element)}]{short}"
             yield f"./{step}[last() - {later}]{short}"
 
@@ -83,4 +83,4 @@ def _tag(element: Element) -> str:
 
 
 def _position(element: Element) -> int:
-    return 1 + sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+    return 1 + len([*element.itersiblings(str(element.tag), preceding=True)])

@@ -11,7 +11,7 @@ _PAGE_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|cgi)$")
 _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|pdf|epub|zip|[tg]?gz|xz|bz2|7z|rar|exe|dmg|iso"
     r"|mp[34]|m4[av]|og[gv]|webm|wav|mov|avi|css|js|json|xml|rss2?|atom|rdf|txt|md|rst|docx?|pptx?"
-    r"|xlsx?|csv|ics|opml|asc)(?:$|\?)",
+    r"|xlsx?|rtf|csv|ics|opml|asc)(?:$|\?)",
     re.I,
 )
 _PAGE_NUMBER = re.compile(
@@ -44,6 +44,11 @@ def page_number(key: str) -> int | None:
     """Which page of a listing this is, where the address says."""
     found = _PAGE_NUMBER.search(key)
     return int(found[1]) if found else None
+
+
+def with_page_number(url: str, number: int) -> str:
+    found = _PAGE_NUMBER.search(url.rstrip("/"))
+    return f"{url[: found.start(1)]}{number}{url[found.end(1) :]}" if found else url
 
 
 def is_paged(key: str) -> bool:

@@ -17,6 +17,7 @@ class Kind(IntEnum):
     ARCHIVE = 1
     PERIOD = 2
     TAXONOMY = 3
+    OTHER = 4  # a section under a name of the author's own, perhaps
 
 
 class ArchiveLink(NamedTuple):
@@ -43,4 +44,6 @@ def _kind(link: Link) -> Kind | None:
     names = (addresses.slug(link.key), link.label.strip(" .…»›→"))
     if any(map(vocabulary.ARCHIVE.fullmatch, names)):
         return Kind.ARCHIVE
-    return Kind.BLOG if any(map(vocabulary.BLOG.fullmatch, names)) else None
+    if any(map(vocabulary.BLOG.fullmatch, names)):
+        return Kind.BLOG
+    return None if addresses.is_standing(link.key) or addresses.day_in(link.key) else Kind.OTHER

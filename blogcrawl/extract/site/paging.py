@@ -17,7 +17,7 @@ _NAMED_OLDER = re.compile(r"older|next|nav-previous")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)(\d{1,3})(?:\.\w+)?$")
 
 
-def older_pages(document: Document, entries: Container[str]) -> list[Link]:
+def older_pages(document: Document, entries: Container[str]) -> list[str]:
     """The links that may continue this listing, likeliest first. `entries` are its posts' keys."""
     here = addresses.page_number(urls.page_key(document.url)) or 1
     ranked: dict[str, tuple[tuple[int, int], Link]] = {}
@@ -25,7 +25,9 @@ def older_pages(document: Document, entries: Container[str]) -> list[Link]:
         if link.key not in entries and (rank := _rank(link, here)) is not None:
             if link.key not in ranked or rank < ranked[link.key][0]:
                 ranked[link.key] = rank, link
-    return [link for _, link in sorted(ranked.values(), key=lambda pair: pair[0])]
+    linked = [link.url for _, link in sorted(ranked.values(), key=lambda pair: pair[0])]
+    is_paged_by_script = here > 1 and not any(addresses.is_paged(x.key) for x in own_links(document))
+    return linked or ([addresses.with_page_number(document.url, here + 1)] * is_paged_by_script)
 
 
 def _rank(link: Link, here: int) -> tuple[int, int] | None:

@@ -52,9 +52,9 @@ def read_sitemap(resource: Resource) -> Sitemap:
             location = element.findtext("{*}loc")
             if url := location and urls.absolute(location, resource.url):
                 listed = Listed(url, (element.findtext("{*}lastmod") or "").strip())
-                if element.tag.endswith("url"):
+                if str(element.tag).endswith("url"):
                     found.pages.append(listed)
-                elif not _NOT_OF_POSTS.search("/" + url.rpartition("/")[2]):
+                elif not _NOT_OF_POSTS.search(url[url.find("/", len("https://")) :]):
                     found.sitemaps.append(listed)
             element.clear()
     except etree.XMLSyntaxError as error:

@@ -12,7 +12,7 @@ from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
 
 # Pages of one kind that may add nothing in a row before the rest of that kind are left.
-_PATIENCE = {Kind.BLOG: 2, Kind.ARCHIVE: 3, Kind.PERIOD: 24, Kind.TAXONOMY: 4}
+_PATIENCE = {Kind.BLOG: 2, Kind.ARCHIVE: 3, Kind.PERIOD: 24, Kind.TAXONOMY: 4, Kind.OTHER: 3}
 _PATIENCE_ON_REPEAT = 2
 
 
@@ -23,6 +23,8 @@ def read_archives(
     chain = Chain("archive", state, collector, reader.read_index)
     chain.visited.add(urls.page_key(state.home))
     idle = dict.fromkeys(Kind, 0)
+    # Parts of the blog are a last resort, for when no list of the whole has been found.
+    has_whole_list = bool(state.sitemaps)
     while not (collector.is_full or state.is_trapped):
         link = state.neighbours.next_archive()
         if link is None:
@@ -30,17 +32,21 @@ def read_archives(
         patience = _PATIENCE_ON_REPEAT if state.is_repeat else _PATIENCE[link.kind]
         if idle[link.kind] >= patience or link.key in chain.visited:
             continue
-        if _is_wanted(state, link, covered_since):
+        if not (link.kind >= Kind.TAXONOMY and has_whole_list) and _is_wanted(state, link, covered_since):
             chain.visited.add(link.key)
             before = collector.count
             yield from _read(state, reader, chain, link)
             idle[link.kind] = 0 if collector.count > before else idle[link.kind] + 1
+            has_whole_list |= link.kind in (Kind.ARCHIVE, Kind.PERIOD) and collector.count > before
 
 
 def _is_wanted(state: State, link: ArchiveLink, covered_since: str | None) -> bool:
     period = addresses.period(link.key)
     if period is None:
-        return link.kind > Kind.ARCHIVE or state.is_within_blog(link.key) or not state.ledger.posts
+        if link.kind == Kind.OTHER and state.shapes.fits(link.key):
+            return False
+        is_ours = link.kind == Kind.TAXONOMY or state.is_within_blog(link.key)
+        return is_ours or not state.ledger.posts
     is_covered = covered_since is not None and period > covered_since[: len(period)]
     return not is_covered and not state.is_before_since(period)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from blogcrawl import urls
+from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.jobs.feeds import is_api
 from blogcrawl.jobs.harvest.collector import Collector
@@ -53,7 +54,8 @@ class Chain:
             reach.pages += 1
             days = [entry.day for entry in index.entries if entry.day]
             reach.oldest = days[-1] if days else reach.oldest
-            is_past_since = bool(days) and state.is_before_since(days[len(days) // 2]) and state.is_before_since(days[-1])  # fmt: skip
+            # An old post may be pinned to the top, so the last alone does not show the end.
+            is_past_since = bool(days) and all(map(state.is_before_since, days[-2:]))
             is_unchanged = state.is_repeat and bool(index.entries) and not has_news
             if is_past_since or is_unchanged or (self._collector.is_full and not index.onward):
                 reach.is_settled = True
@@ -66,13 +68,24 @@ class Chain:
 
     def _take(self, index: Index) -> Job[bool]:
         state = self._state
-        fresh = [entry for entry in index.entries if entry.key not in self._listed]
+        fresh = self._unlisted(index)
         self._listed.update(entry.key for entry in fresh)
         if any(map(state.ledger.id_of, fresh)):
             state.fruitless = 0  # passing posts that are known is progress too
-        state.neighbours.add_listing(index)
+        if index.entries or not fresh:
+            state.neighbours.add_listing(index)
         whole = index.feed is not None and is_api(index.url)
         return (yield from self._collector.take(self._source, fresh, whole=whole))
+
+    def _unlisted(self, index: Index) -> list[Entry]:
+        """A page that lists a single post does not look like a listing, so its links stand in."""
+        state = self._state
+        entries = index.entries or [
+            entry
+            for entry in index.possible_posts()
+            if state.shapes.fits(entry.key) and entry.key not in state.neighbours.menu
+        ]
+        return [entry for entry in entries if entry.key not in self._listed]
 
     def _next(self, index: Index, reach: Reach) -> Job[Index | None]:
         state = self._state
@@ -84,7 +97,7 @@ class Chain:
             self.visited.add(urls.page_key(url))
             page = yield from state.visit.follow(url, self._read)
             state.fruitless += 1
-            if page is not None and any(entry.key not in self._listed for entry in page.entries):
+            if page is not None and self._unlisted(page):
                 return page
             # Paging by convention ends at a missing page; a link that leads nowhere is a gap.
             is_end = index.feed is not None and (page is not None or state.visit.found_it_gone)

@@ -80,7 +80,10 @@ class Collector:
             return
         missed = state.visit.missed
         get = state.visit.follow if entry.is_guess else state.visit.get
-        found = yield from get(entry.url, partial(self._reader.read_post, entry))
+        read = partial(self._reader.read_post, entry)
+        found = yield from get(state.spelling.of(entry.url), read)
+        if isinstance(found, PostPage):
+            state.spelling.observe(entry.url, found.document.url)
         state.fruitless += 1
         if state.visit.missed > missed:
             state.ledger.retry(source, entry)

@@ -10,7 +10,7 @@ from blogcrawl.extract.blog.index import Index, feed_index
 from blogcrawl.extract.blog.reader import BlogReader
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.rule import RuleBook
-from blogcrawl.jobs.feeds import first_feed, front_door
+from blogcrawl.jobs.feeds import first_feed, front_door, is_api
 from blogcrawl.jobs.harvest.archives import read_archives
 from blogcrawl.jobs.harvest.chain import Chain, Reach
 from blogcrawl.jobs.harvest.collector import Collector
@@ -37,6 +37,9 @@ def harvest(
         partial=state.visit.missed > 0,
         problems=dict(state.visit.problems),
         cap=state.cap,
+        title=state.title,
+        engine=state.engine,
+        feed=None if is_api(state.feed or "") else state.feed,
         gone=state.gone,
         rules=reader.rules.to_dicts(),
         memory=state.to_memory(reader.learned()),
@@ -64,6 +67,7 @@ class _Harvest:
         if not is_settled and not state.is_exhaustive:
             oldest = min(filter(None, (by_feed.oldest, by_listing.oldest)), default=None)
             yield from self._stage(read_archives(state, self._reader, collector, oldest))
+        if state.neighbours.is_searching:
             yield from self._stage(self._read_guesses())
         if state.limits.refresh:
             yield from self._stage(self._read_unlisted())
@@ -91,6 +95,7 @@ class _Harvest:
         if not state.is_repeat and not reach.is_broken and (reach.pages > 1 or first.feed.complete):
             listed = (entry for entry in front.entries if not state.is_too_old(entry))
             state.is_exhaustive = all(map(state.ledger.id_of, listed))
+            state.neighbours.is_searching = not state.is_exhaustive
         return reach
 
     def _open_feed(self) -> Job[Index | None]:

@@ -12,6 +12,7 @@ from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.shapes import PostShapes
 from blogcrawl.jobs.feeds import front_door
 from blogcrawl.jobs.harvest.ledger import Ledger
+from blogcrawl.jobs.harvest.spelling import Spelling
 from blogcrawl.jobs.harvest.trust import FeedTrust
 from blogcrawl.jobs.steps import Limits, Memory
 from blogcrawl.jobs.visit import Visit
@@ -34,6 +35,7 @@ class State:
         self.shapes = PostShapes(self.before.get("shapes"))
         self.trust = FeedTrust(**self.before.get("trust", {}))
         self.neighbours = Neighbours(self.shapes)
+        self.spelling = Spelling()
         self.gone: list[str] = []
         self.fruitless = 0
         # Only after a whole harvest of at least this much may an unchanged page end the search.

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.reader import PostPage
 from blogcrawl.extract.blog.reconcile import are_days_apart
+from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.rule.learning import body_length
+from blogcrawl.extract.rule.locate import has_more_prose
 
 PROBES = 3
-_LONGER_BY = 1.15
-_LONGER_BY_LETTERS = 120
+_PARAGRAPH_MARKS = ("p", "br", "pre", "li", "blockquote", "table", "img", "iframe")
 
 
 @dataclass(slots=True)
@@ -26,13 +28,15 @@ class FeedTrust:
         if self.probes < PROBES or self.pages_say_more:
             return True
         draft = entry.draft
-        return self.pages_have_comments if draft.comment_count is None else draft.comment_count > len(draft.comments)  # fmt: skip
+        if draft.comment_count is None and self.pages_have_comments:
+            return True
+        return (draft.comment_count or 0) > len(draft.comments) or _is_one_paragraph(draft)
 
     def compare(self, page: PostPage) -> None:
         shown, read = page.entry.draft, page.draft
         self.pages_have_comments |= page.section.is_open
         if page.entry.is_from_feed and page.entry.is_whole:
-            self.probes += 1
+            self.probes += not _is_one_paragraph(shown)
             self.pages_say_more |= (
                 is_excerpt(page)
                 or are_days_apart(shown.published, read.published)
@@ -42,6 +46,12 @@ class FeedTrust:
 
 
 def is_excerpt(page: PostPage) -> bool:
-    """Whether the page has clearly more text than its entry, which showed no sign of a cut."""
-    shown = body_length(page.entry.draft)
-    return body_length(page.draft) > shown * _LONGER_BY + _LONGER_BY_LETTERS
+    """Whether the page has more text than its entry, which showed no sign of a cut."""
+    shown, read = body_length(page.entry.draft), body_length(page.draft)
+    return read > shown * 2 or (read > shown and has_more_prose(page.draft, page.entry.draft))
+
+
+def _is_one_paragraph(draft: Draft) -> bool:
+    """Then only its page can show whether it is a short post or a summary."""
+    blocks = (block for part in draft.body for block in part.iterdescendants(*_PARAGRAPH_MARKS))
+    return len([*islice(blocks, 2)]) < 2

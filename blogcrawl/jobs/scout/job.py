@@ -46,7 +46,10 @@ def scout(
         return replace(before, blogroll=roll).to_scouted()
 
     skim = Skim(visit, reader, wanted, SEED_REQUESTS if is_seed and follow_links else REQUESTS)
-    yield from skim.run(home)
+    # A seed is harvested whatever it is, so where no links are wanted its list of posts will do.
+    is_evident = not follow_links and any(entry.day for entry in home.entries)
+    if not is_evident:
+        yield from skim.run(home)
     key = yield from key_of(visit, reader, home, ask=is_seed and follow_links)
     glimpses = skim.glimpses.values()
     cited = leads_in((link for glimpse in glimpses for link in glimpse.links), key)
@@ -54,7 +57,7 @@ def scout(
     return Findings(
         key=key,
         home=home.url,
-        is_blog=sum(glimpse.is_dated_prose for glimpse in glimpses) >= min(2, len(glimpses) or 1),
+        is_blog=is_evident or any(glimpse.is_dated_prose for glimpse in glimpses),
         title=title,
         engine=engine,
         feed=skim.feed.url if skim.feed else home.feed_url,

@@ -15,7 +15,7 @@ from blogcrawl.jobs.feeds import first_feed, is_api
 from blogcrawl.jobs.steps import Job
 from blogcrawl.jobs.visit import Visit
 
-_PROSE_WORDS = 20
+_PROSE_WORDS = 15
 _MOST_FEEDS = 2
 
 
@@ -63,7 +63,7 @@ class Skim:
     def _open_feed(self, home: Index) -> Job[Index | None]:
         # A page of the API holds a hundred posts, which is too much to ask for a few.
         candidates = [u for u in home.feed_addresses() if self._wanted >= 100 or not is_api(u)]
-        room = min(_MOST_FEEDS, max(1, self._budget - self._visit.requests - 1))
+        room = 1 if home.entries and self._wanted < 100 else _MOST_FEEDS
         return (yield from first_feed(self._visit, home, candidates[:room]))
 
     def _follow(self, first: Index, home: Index) -> Job[None]:
