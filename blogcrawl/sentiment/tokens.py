@@ -5,21 +5,29 @@ from __future__ import annotations
 import re
 import unicodedata
 
-_KEPT_MARKS = (".", ",", "!", "?")
+MARKS = (".", ",", "!", "?")
+NEGATED = "¬"
 # In these scripts a character is a token, so that n-grams stand in for the missing spaces.
 _UNSPACED_SCRIPTS = ("CJK", "HANGUL", "HIRAGANA", "KATAKANA", "KHMER", "LAO", "MYANMAR", "THAI")
 _EQUIVALENTS = {"’": "", "‘": "", "。": ".", "、": ",", "।": ".", "،": ",", "؟": "?"}
+_NEGATIONS = frozenset({
+    "arent", "barely", "cannot", "cant", "couldnt", "didnt", "doesnt", "dont", "hardly", "hasnt",
+    "havent", "isnt", "neither", "never", "no", "nor", "not", "nothing", "shouldnt", "wasnt",
+    "werent", "without", "wont", "wouldnt",
+})  # fmt: skip
+_NEGATION_ENDS = frozenset({*MARKS, "but"})
+_NEGATION_REACH = 5
 
 _ADDRESS = re.compile(r"https?://\S+")
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ASCII_SEPARATORS = bytes(
-    code if code > 127 or chr(code).isalnum() or chr(code) in _KEPT_MARKS else ord(" ")
+    code if code > 127 or chr(code).isalnum() or chr(code) in MARKS else ord(" ")
     for code in range(256)
 )
 
 
 class _Spellings(dict[int, str]):
-    """A table for `str.translate` that learns each character beyond ASCII when it first meets it."""
+    """A table for `str.translate` that works out each character when it first meets it."""
 
     def __missing__(self, code: int) -> str:
         self[code] = _spelling(chr(code))
@@ -52,6 +60,17 @@ def tokenize(text: str) -> list[str]:
         text = unicodedata.normalize("NFKC", text).lower()
         text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_SPELLINGS), text)
     text = text.encode().translate(_ASCII_SEPARATORS, delete=b"'").decode()
-    for mark in _KEPT_MARKS:
+    for mark in MARKS:
         text = text.replace(mark, f" {mark} ")
     return text.split()
+
+
+def negated(tokens: list[str]) -> list[str]:
+    """The words that follow an English negation, marked: `¬good` for "not all that good"."""
+    found = []
+    for place in [place for place, token in enumerate(tokens, 1) if token in _NEGATIONS]:
+        for token in tokens[place : place + _NEGATION_REACH]:
+            if token in _NEGATION_ENDS:
+                break
+            found.append(NEGATED + token)
+    return found

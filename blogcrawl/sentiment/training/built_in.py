@@ -1,0 +1,165 @@
+"""The built-in model: one machine tells opinion from neutral prose, another gives its sign."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from blogcrawl.sentiment.examples import Example, Progress, TrainingError
+from blogcrawl.sentiment.machine import Features, LinearMachine
+from blogcrawl.sentiment.model import Model
+from blogcrawl.sentiment.training.counts import (
+    Matrix,
+    count_terms,
+    inverse_frequencies,
+    log_count_ratios,
+    spread_of,
+    vectors_of,
+)
+from blogcrawl.sentiment.training.learners import fit_linear
+from blogcrawl.sentiment.vocabulary import WORD_BITS, Array, Reading
+
+LABELS = ["negative", "neutral", "positive"]
+_NEGATIVE, _NEUTRAL, _POSITIVE = range(3)
+
+_READING = Reading(ngrams=3, max_chars=4000)
+_LEAST_SPREAD = 3
+_GATE_TERMS, _GATE_C = 100_000, 0.15
+_POLARITY_TERMS, _POLARITY_C = 150_000, 0.4
+_BAYES_SHARE = 0.25
+_FOLDS = 3
+_CHARS_PER_EXCERPT, _MAX_EXCERPTS, _MAX_SENTENCES = 500, 8, 4
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@dataclass(frozen=True)
+class _Texts:
+    counts: Matrix
+    classes: Array
+    weights: Array
+
+    def part(self, rows: Array) -> _Texts:
+        return _Texts(self.counts[rows], self.classes[rows], self.weights[rows])
+
+    def balanced(self, is_yes: Array) -> Array:
+        """The weights, with half of their sum on each side and a mean of 1."""
+        sides = np.where(is_yes, self.weights[is_yes].sum(), self.weights[~is_yes].sum())
+        weights: Array = self.weights / sides * len(sides) / 2
+        return weights
+
+
+def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model:
+    if (labels := sorted({e.label for corpus in corpora.values() for e in corpus})) != LABELS:
+        raise TrainingError(f"the corpora must have the labels {LABELS}, and have {labels}")
+    progress("Counting words", 0, 1)
+    groups = [g for corpus in corpora.values() for g in (corpus, list(_excerpts(corpus)))]
+    examples = [example for group in groups for example in group]
+    vocabulary, counts = count_terms((e.text for e in examples), _READING, _LEAST_SPREAD)
+    classes = np.array([LABELS.index(example.label) for example in examples])
+    texts = _Texts(counts, classes, np.concatenate([_weights(group) for group in groups]))
+    is_short_term = vocabulary.keys < 1 << 2 * WORD_BITS
+
+    decisions = np.zeros((len(examples), 2))
+    folds = np.array(
+        [Random(example.fold or example.text).randrange(_FOLDS) for example in examples]
+    )
+    for fold in range(_FOLDS):
+        progress("Calibrating", fold, _FOLDS)
+        others, held_out = texts.part(folds != fold), counts[folds == fold]
+        for number, machine in enumerate([_gate(others, is_short_term), _polarity(others)]):
+            decisions[folds == fold, number] = machine.intercept + (
+                vectors_of(held_out, machine.features) @ machine.weights
+            )
+    gate_sharpness, gate_shift, sharpness = _calibration(decisions, texts)
+
+    progress("Training on all examples", 0, 1)
+    gate, polarity = _gate(texts, is_short_term), _polarity(texts)
+    gate = replace(gate, intercept=gate.intercept + gate_shift)
+    columns = np.flatnonzero(gate.features.factors + polarity.features.factors)
+    return Model(
+        "en",
+        LABELS,
+        vocabulary.subset(columns),
+        [_compact(gate, columns), _compact(polarity, columns)],
+        readout=np.array([[0, -sharpness], [-gate_sharpness, 0], [0, sharpness]]),
+        training={"corpora": {name: Counter(e.label for e in corpora[name]) for name in corpora}},
+    )
+
+
+def _excerpts(corpus: Sequence[Example]) -> Iterator[Example]:
+    """Short runs of sentences from long neutral texts, or shortness would be a sign of opinion."""
+    random = Random(0)
+    for text, label, _ in corpus:
+        if label == LABELS[_NEUTRAL]:
+            sentences = _SENTENCE_END.split(text)
+            for _ in range(min(len(text) // _CHARS_PER_EXCERPT, _MAX_EXCERPTS)):
+                start = random.randrange(len(sentences))
+                run = sentences[start : start + random.randint(1, _MAX_SENTENCES)]
+                yield Example(" ".join(run), label, fold=text)  # held out together with its source
+
+
+def _weights(corpus: Sequence[Example]) -> list[float]:
+    """A corpus weighs the root of its size, shared equally by its labels: no genre drowns out."""
+    sizes = Counter(example.label for example in corpus)
+    return [len(corpus) ** 0.5 / len(sizes) / sizes[example.label] for example in corpus]
+
+
+def _gate(texts: _Texts, is_short_term: Array) -> LinearMachine:
+    is_opinion = texts.classes != _NEUTRAL
+    weights = texts.balanced(is_opinion)
+    is_kept = _commonest(texts.counts.sign().T @ weights * is_short_term, _GATE_TERMS)
+    features = Features("tfidf", "unit", inverse_frequencies(texts.counts) * is_kept)
+    svm = fit_linear(vectors_of(texts.counts, features), is_opinion, _GATE_C, weights)
+    return LinearMachine(features, float(svm.intercept_[0]), svm.coef_[0])
+
+
+def _polarity(texts: _Texts) -> LinearMachine:
+    """An SVM blended with naive Bayes, which carries over better to other domains."""
+    texts = texts.part(texts.classes != _NEUTRAL)
+    is_positive = texts.classes == _POSITIVE
+    weights = texts.balanced(is_positive)
+    ratios = log_count_ratios(texts.counts, is_positive, weights)
+    roots = np.sqrt(np.abs(ratios)) * _commonest(spread_of(texts.counts), _POLARITY_TERMS)
+    features = Features("nb", "unit", roots)
+    vectors = vectors_of(texts.counts, features)
+    svm = fit_linear(vectors, is_positive, _POLARITY_C, weights)
+    bayes = np.sign(ratios) * roots
+    bayes *= svm.decision_function(vectors).std() / (vectors @ bayes).std()
+    own = 1 - _BAYES_SHARE
+    intercept = own * svm.intercept_[0] - _BAYES_SHARE * np.average(
+        vectors @ bayes, weights=weights
+    )
+    return LinearMachine(features, float(intercept), own * svm.coef_[0] + _BAYES_SHARE * bayes)
+
+
+def _commonest(spread: Array, limit: int) -> Array:
+    is_kept = np.zeros(len(spread), bool)
+    is_kept[np.argsort(-spread, kind="stable")[:limit]] = True
+    return is_kept & (spread > 0)
+
+
+def _calibration(decisions: Array, texts: _Texts) -> list[float]:
+    """The gate's sharpness and shift, and polarity's sharpness, that fit held-out texts best."""
+    weights = texts.weights / np.bincount(texts.classes, texts.weights)[texts.classes]
+    gate, polarity = decisions.T
+
+    def loss(parameters: Array) -> float:
+        gate_sharpness, gate_shift, sharpness = parameters
+        odds = [-sharpness * polarity, -gate_sharpness * (gate + gate_shift), sharpness * polarity]
+        return float(-log_softmax(odds, axis=0)[texts.classes, np.arange(len(gate))] @ weights)
+
+    return [round(float(value), 3) for value in minimize(loss, [1, 0, 1]).x]
+
+
+def _compact(machine: LinearMachine, columns: Array) -> LinearMachine:
+    features = replace(
+        machine.features, factors=machine.features.factors[columns].astype(np.float16)
+    )
+    return LinearMachine(features, machine.intercept, machine.weights[columns].astype(np.float16))

@@ -1,0 +1,1 @@
+"""The files around the opinion models: corpora and texts to read, and models to load and save."""

@@ -1,0 +1,36 @@
+"""Model files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from blogcrawl.sentiment import Labeller, Model
+from blogcrawl.sentiment.archive import MAX_BYTES, ModelError, from_bytes, to_bytes
+
+
+def load_labeller(argument: str | None) -> Labeller:
+    """From `-a model=`: nothing, a model's file, or several with commas between them."""
+    names = [argument] if argument and Path(argument).is_file() else (argument or "").split(",")
+    return Labeller(load_model(Path(name.strip()).expanduser()) for name in names if name.strip())
+
+
+def load_model(path: Path) -> Model:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ModelError("it is larger than 1 GB")
+        return from_bytes(path.read_bytes())
+    except OSError as error:
+        raise ModelError(f"the model {path} cannot be read: {error.strerror}") from error
+    except ModelError as error:
+        raise ModelError(f"the model {path} cannot be used: {error}") from error
+
+
+def save_model(model: Model, path: Path) -> None:
+    """An older file of that name stays until the new one is whole."""
+    from blogcrawl.export.target import whole_file
+
+    try:
+        with whole_file(path) as file:
+            file.write(to_bytes(model))
+    except OSError as error:
+        raise ModelError(f"the model {path} cannot be written: {error.strerror}") from error
