@@ -38,7 +38,7 @@ def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
 
 def prefixes(names: dict[str, set[int]]) -> dict[str, set[int]]:
     """Every way to cut a name short that leaves no doubt about the month."""
-    cut = defaultdict(set)
+    cut: dict[str, set[int]] = defaultdict(set)
     for name, numbers in names.items():
         for size in range(SHORTEST_PREFIX, len(name) if " " not in name else 0):
             cut[name[:size]] |= numbers
@@ -71,7 +71,7 @@ def fillers_table(locales: list[Locale]) -> dict[str, int]:
 
 def day_first_table(locales: list[Locale]) -> dict[str, bool]:
     """By language, and by region where that differs from its language."""
-    orders = {}
+    orders: dict[str, bool] = {}
     for locale in locales:
         form = locale.date_formats["short"].pattern
         if not locale.script or not locale.territory:

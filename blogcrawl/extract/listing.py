@@ -24,6 +24,8 @@ def find_listing(document: Document, methods: Collection[str] | None = None) -> 
     if marked and marked[0].published and kind_of(document.url).is_post:
         return []
     finders = [find for name, find in _BY_STRUCTURE.items() if name in allowed]
+    if len(finders) > 1 and kind_of(document.url).is_post:
+        finders.pop()  # iepad would add only undated lists, which such a page has beside its post
     if not finders or shows_one_post(document):
         return []
     return next(filter(None, (find(document) for find in finders)), [])

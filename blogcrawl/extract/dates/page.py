@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from lxml import etree
+
+from blogcrawl.extract.dates import relative
 from blogcrawl.extract.draft import Element
 
 if TYPE_CHECKING:
@@ -18,8 +21,11 @@ _LONGEST_LINE = 200  # a longer run of text is prose, and is dated only by its f
 _LONGEST_SPLIT_DATE = 70
 _MOST_PIECES = 16
 _SAMPLE = 2000  # characters that tell the page's language
-_CODE = frozenset({"pre", "code", "textarea", "option", "title"})
-_HINT = re.compile(r"\d|\bago\b|^\s*(?:yesterday|вчера|ayer|χθες|hôm qua)\s*$", re.I)
+_SHORTEST_DATE = 3  # "3天前"
+_NOT_DATELINES = frozenset({"head", "pre", "code", "textarea", "select"})
+_DIGIT = re.compile(r"\d")
+_YEAR_OR_NUMBERS = re.compile(r"\d\d\d\d|\d[./]\d\d?[./]\d")
+_RELATIVE_ENDINGS = (" ago", "yesterday", "вчера", " назад", "ayer", "χθες", "hôm qua", "gestern")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _DATE_IN_ADDRESS = re.compile(r"(?<!\d)((?:19|20)\d\d)([/_-]?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)")
 
@@ -41,7 +47,7 @@ class _Run(NamedTuple):
 
 
 def dates_on(document: Document) -> list[DatedNode]:
-    """The dates that the page shows outside its long paragraphs, in the order of their elements."""
+    """The dates that the page shows outside its long paragraphs, in document order."""
     return document.once(_read_dates)
 
 
@@ -65,35 +71,28 @@ def _read_dates(document: Document) -> list[DatedNode]:
 def _runs(document: Document) -> Iterator[_Run]:
     """The runs of text that may hold a date, in document order."""
     valued = _machine_values(document)
-    inside_valued = {inner for element in valued for inner in islice(element.iter(), _MOST_PIECES)}
-    pending: list[tuple[Element, str]] = []  # tails, which come after their element's children
-    for element in document.root.iter():
-        if pending:
-            ancestors = set(element.iterancestors())
-            while pending and pending[-1][0] not in ancestors:
-                yield from _tail_run(*pending.pop(), inside_valued)
-        if element in valued:
+    walk = etree.iterwalk(document.root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            if (tail := element.tail) and _may_hold_a_date(tail):
+                yield _Run(next(element.iterancestors(), element), " ".join(tail.split()), element)
+        elif element in valued:
+            walk.skip_subtree()
             yield _Run(element, _short_text(element) or "", value=valued[element])
-        elif (text := element.text) and _has_hint(text) and _is_shown(element, inside_valued):
+        elif element.tag in _NOT_DATELINES:
+            walk.skip_subtree()
+        elif (text := element.text) and _may_hold_a_date(text):
             yield _Run(element, " ".join(text.split()))
-        if (tail := element.tail) and _has_hint(tail):
-            pending.append((element, tail))
-    while pending:
-        yield from _tail_run(*pending.pop(), inside_valued)
 
 
-def _has_hint(text: str) -> bool:
-    return _HINT.search(text, 0, _LONGEST_LINE) is not None
-
-
-def _is_shown(element: Element, inside_valued: set[Element]) -> bool:
-    return element.tag not in _CODE and element not in inside_valued
-
-
-def _tail_run(element: Element, tail: str, inside_valued: set[Element]) -> Iterator[_Run]:
-    parent = element.getparent()
-    if parent is not None and _is_shown(parent, inside_valued):
-        yield _Run(parent, " ".join(tail.split()), element)
+def _may_hold_a_date(text: str) -> bool:
+    """A quick test, since it is made on every run of text."""
+    text = text.strip()
+    if len(text) < _SHORTEST_DATE:
+        return False
+    if len(text) <= relative.LONGEST_TEXT:
+        return bool(_DIGIT.search(text)) or text.lower().endswith(_RELATIVE_ENDINGS)
+    return _YEAR_OR_NUMBERS.search(text, 0, 2 * _LONGEST_LINE) is not None
 
 
 def _machine_values(document: Document) -> dict[Element, str]:

@@ -26,7 +26,7 @@ _NOT_WITHIN_A_NUMBER = r"(?<!\d)(?<!\d[.:])(?:{})(?!\d|:\d\d(?!:))"
 _SHORT_YEAR_ENDS = r"(?![./-]?\d)"
 _NAME_BEFORE = re.compile(rf"{_NAME_CHARACTER}{{0,{_NAME_REACH}}}")
 _YEAR = re.compile(r"\d{4}")
-_NUMBER = re.compile(r"\d")
+_TWO_NUMBERS = re.compile(r"\d\D{1,50}\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ def _built_in(kind: str, with_long_year: bool) -> tuple[DatePattern, ...]:
 
 def sightings(text: str, own: tuple[DatePattern, ...] = ()) -> list[Sighting]:
     """All that could be a date, by position and then by the patterns' order. They may overlap."""
-    if not _NUMBER.search(text):
+    if not (own or _TWO_NUMBERS.search(text)):
         return []
     return _matches(text, own + _built_in("patterns", bool(_YEAR.search(text))))
 

@@ -6,6 +6,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from statistics import median
+from typing import cast
+
+from lxml import etree
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries import words as known
@@ -20,6 +23,9 @@ _LONGEST_TRIMMING = 400
 _LONGEST_LINE = 160
 _WHOLE_POST = 1200  # characters; few summaries are as long
 _MOST_LEVELS = 8
+_SHORTEST_SENTENCE = 15
+_SENTENCE_ENDS = (".", "!", "?", "…", "。", "]")
+_UNLINKED_TEXT = etree.XPath(".//text()[not(ancestor::a)]", smart_strings=False)
 _WRAPPERS = frozenset({"div", "article", "section", "li", "dd", "a", "tr", "td", "header", "span"})
 _TEXT_BLOCKS = frozenset({"pre", "blockquote", "figure", "table", "ol"})
 _PLAIN_SHAPES = frozenset(
@@ -161,8 +167,8 @@ def _is_trimming(part: Element, head: Head, stock: set[LineKey], layout: Layout)
 
 
 def _has_sentence(part: Element) -> bool:
-    texts = (str(text).strip() for text in part.xpath(".//text()[not(ancestor::a)]"))  # type: ignore[union-attr]
-    return any(len(text) > 15 and text.endswith((".", "!", "?", "…", "。", "]")) for text in texts)
+    texts = (text.strip() for text in cast(list[str], _UNLINKED_TEXT(part)))
+    return any(len(text) > _SHORTEST_SENTENCE and text.endswith(_SENTENCE_ENDS) for text in texts)
 
 
 def _length(record: Record, content: Content) -> int:

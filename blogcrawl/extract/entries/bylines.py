@@ -51,10 +51,12 @@ def _is_authors_link(link: Element) -> bool:
 
 def _named_in(line: Line, date: str) -> list[str]:
     if by := BY.search(line.text):
-        rest = line.text[by.end() :]
+        rest = line.text[by.end() :].partition(" @ ")[0]
         # Markup around the name says where it ends better than any word does.
         marked = (
-            text for piece in line.pieces if (text := piece.text.strip()) and rest.startswith(text)
+            text
+            for piece in line.pieces
+            if (text := piece.text.strip(" @\n")) and rest.startswith(text)
         )
         name = next(marked, rest)
         return author_names(rest if _ANOTHER.match(rest[len(name) :]) else name)

@@ -11,11 +11,13 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.entries.bodies import Content, read_contents
 from blogcrawl.extract.entries.bylines import authors_in, tags_in
+from blogcrawl.extract.entries.days import posts_of_day
 from blogcrawl.extract.entries.heads import Head, read_heads
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import Record
-from blogcrawl.extract.entries.verdict import objection
-from blogcrawl.extract.entries.words import COMMENT_ANCHOR
+from blogcrawl.extract.entries.setting import Setting
+from blogcrawl.extract.entries.strays import with_featured
+from blogcrawl.extract.entries.verdict import OUTWEIGHED, objection
 from blogcrawl.extract.text import text_of
 
 _PROSE_IN_A_HEADER = 300  # a subtitle may stand between a title and its date
@@ -31,19 +33,21 @@ class Candidate:
 
 
 def judge(records: list[Record], document: Document, method: str) -> Candidate:
+    """Read the records as posts, and see whether anything speaks against them."""
     layout = document.once(Layout)
     for record in records:
         record.date = record.date if _is_dated_at_an_end(record, layout) else None
+    records = with_featured([post for day in records for post in posts_of_day(day)], document)
+    setting = Setting(records, document)
+    if setting.is_dwarfed():
+        return Candidate(records, [], OUTWEIGHED)
     heads = read_heads(records, document)
-    contents = read_contents(records, heads, layout)
-    entries = [
-        _draft(*parts, document, method) for parts in zip(records, heads, contents, strict=True)
-    ]
-    reason = objection(entries, records, document)
+    parts = list(zip(records, heads, read_contents(records, heads, layout), strict=True))
+    entries = [_draft(*part, method, layout) for part in parts]
+    reason = objection(entries, setting)
     if reason is None:
-        for record, head, content, entry in zip(records, heads, contents, entries, strict=True):
-            date = record.date.text if record.date else ""
-            entry.authors = authors_in(content.trimmings, head.title, date)
+        for entry, (record, head, content) in zip(entries, parts, strict=True):
+            entry.authors = authors_in(content.trimmings, head.title, record.date_text)
             entry.tags = tags_in(content.trimmings)
     return Candidate(records, _distinct(entries), reason)
 
@@ -62,27 +66,16 @@ def _is_dated_at_an_end(record: Record, layout: Layout) -> bool:
     return min(layout.prose_between(start, place), after) <= _PROSE_IN_A_HEADER
 
 
-def _draft(record: Record, head: Head, content: Content, document: Document, method: str) -> Draft:
-    draft = Draft(method, truncated=content.truncated)
-    if head.permalink:
-        is_here = urls.page_key(head.permalink.page) == urls.page_key(document.url)
-        draft.url = (
-            head.permalink.url
-            if is_here or COMMENT_ANCHOR.search(head.permalink.url)
-            else head.permalink.page
-        )
+def _draft(record: Record, head: Head, content: Content, method: str, layout: Layout) -> Draft:
+    draft = Draft(method, url=head.permalink and head.permalink.page, truncated=content.truncated)
+    draft.published = record.date.iso if record.date else date_in_address(draft.url or "")
     if head.title is not None:
         draft.title, draft.sources["title"] = text_of(head.title), head.title
-        if (
-            record.date
-            and record.date.text
-            and document.once(Layout).holds(head.title, record.date.element)
-        ):
-            draft.title = _without_date(draft.title, record.date.text)
-    draft.published = record.date.iso if record.date else date_in_address(draft.url or "")
+        if record.date and layout.holds(head.title, record.date.element):
+            draft.title = _without_date(draft.title, record.date_text)
     if content.length:
-        loose = len(record.nodes) > 1
-        draft.body, draft.loose_text = (record.nodes if loose else content.parts), loose
+        draft.loose_text = len(record.nodes) > 1
+        draft.body = record.nodes if draft.loose_text else content.parts
         draft.excluded = set(content.trimmings)
     return draft
 
@@ -101,5 +94,7 @@ def _distinct(entries: list[Draft]) -> list[Draft]:
     has_texts = sum(bool(entry.body) for entry in entries) > 0.8 * len(entries)
     for entry in entries:
         if entry.body or (entry.title and (entry.published or not has_texts)):
-            seen.setdefault((entry.url, entry.title) if entry.url else id(entry), entry)
+            seen.setdefault(
+                (urls.clean(entry.url), entry.title or entry.url) if entry.url else id(entry), entry
+            )
     return list(seen.values())

@@ -27,7 +27,7 @@ _WORDS_ROUND_A_DATE = 14  # characters: a weekday, or "Posted on"
 class Link(NamedTuple):
     element: Element
     url: str
-    page: str  # the address without its fragment
+    page: str  # without a fragment that only jumps within the post
     label: str
 
 
@@ -49,13 +49,12 @@ def read_heads(records: list[Record], document: Document) -> list[Head]:
     # What most records say or link to belongs to the template.
     most = max(2, len(records) * 0.6)
     stock_labels = {label for label, count in labels.items() if count >= most}
-    here, layout = document.url.partition("#")[0], document.once(Layout)
+    layout = document.once(Layout)
     for record, head in zip(records, heads, strict=True):
         links = [
             link
             for link in head.links
-            if (pages[link.page] < most or link.page == here)
-            and not known.TAXONOMY_ADDRESS.search(link.page)
+            if pages[link.page] < most and not known.TAXONOMY_ADDRESS.search(link.page)
         ]
         headings = _headings(record, layout)
         if not _take_linked_heading(head, headings, stock_labels, layout):
@@ -79,7 +78,7 @@ def _own_links(record: Record, document: Document) -> list[Link]:
     for anchor in anchors:
         url = document.absolute(anchor.get("href"))
         if url and _is_own_page(url, document):
-            links.append(Link(anchor, url, url.partition("#")[0], text_of(anchor)))
+            links.append(Link(anchor, url, known.JUMP.sub("", url), text_of(anchor)))
     return links
 
 

@@ -29,6 +29,10 @@ class Record:
     mark: Element
     date: DatedNode | None = None
 
+    @property
+    def date_text(self) -> str:
+        return self.date.text if self.date else ""
+
 
 def group_by_path(marks: list[Element]) -> list[list[Element]]:
     """Marks that one template wrote have the same tags above them."""

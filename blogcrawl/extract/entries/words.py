@@ -19,6 +19,10 @@ FORUM_ADDRESS = re.compile(
     r"view(?:topic|forum)|showthread|forumdisplay|/(?:threads|forums?)/", re.I
 )
 COMMENT_ANCHOR = re.compile(r"#(?:comment[-_]?|c|cmt)\d+$", re.I)
+JUMP = re.compile(
+    r"#(?:|more[-\d]*|extended|cutid\d+|\w*comments?(?:[-_]\D*)?|respond|trackbacks?|notes|disqus_thread|links)$",
+    re.I,
+)
 NOT_A_PAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|zip|gz|mp[34]|xml|rss2?|atom)$", re.I)
 PERMALINK_LABEL = re.compile(
     r"perma|^\W*link\W*$|^[#¶§∞★]$|^\d\d?:\d\d|постоянная|ссылка|μόνιμος|固定链接|永久链接", re.I

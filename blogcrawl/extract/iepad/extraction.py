@@ -9,11 +9,10 @@ from itertools import islice
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.entries import Candidate, best_entries, judge
+from blogcrawl.extract.entries.candidates import Candidate, best_entries, judge
 from blogcrawl.extract.entries.dating import date_records
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
-from blogcrawl.extract.entries.strays import with_featured
 from blogcrawl.extract.iepad.discovery import Pattern, patterns
 from blogcrawl.extract.iepad.encoding import TEXT, Encoding
 from blogcrawl.extract.iepad.rules import matches
@@ -57,7 +56,7 @@ def _read(
         if starts not in seen:
             seen.add(starts)
             date_records(records, document)
-            yield judge(with_featured(records, document), document, "iepad")
+            yield judge(records, document, "iepad")
 
 
 def _title_tags(pattern: Pattern) -> int:

@@ -31,7 +31,7 @@ def compose(occurrences: Iterable[Sequence[str]]) -> str:
 
 
 def _align(centre: Sequence[str], tokens: Sequence[str]) -> dict[tuple[int, int], str]:
-    row = {}
+    row: dict[tuple[int, int], str] = {}
     for _, start, end, first, last in SequenceMatcher(None, centre, tokens, False).get_opcodes():
         paired = min(end - start, last - first)
         row |= {(start + n, 0): tokens[first + n] for n in range(paired)}

@@ -1,19 +1,18 @@
-"""Groups a page's dates, and cuts it into posts from one date to the next."""
+"""The method `date`: the list of posts is the group of dates with the most text between them."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
 
-from blogcrawl.extract.by_date.days import posts_of_day
 from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.entries import Candidate, best_entries, judge
+from blogcrawl.extract.entries.candidates import Candidate, best_entries, judge
 from blogcrawl.extract.entries.dating import datelines, yearless_datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
-from blogcrawl.extract.entries.strays import lone_records, with_featured
+from blogcrawl.extract.entries.strays import lone_records
 from blogcrawl.extract.entries.words import kind_of
 
 _MOST_GROUPS = 4
@@ -45,11 +44,10 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
         for days in cuts(marks):
             for day in days:
                 day.date = dates.get(day.mark)
-            records = [post for day in days for post in posts_of_day(day)]
-            yield judge(with_featured(records, document), document, "date")
+            yield judge(days, document, "date")
     if kind_of(document.url).is_archive:
         for day in lone_records(found, document):
-            yield judge(posts_of_day(day), document, "date")
+            yield judge([day], document, "date")
 
 
 def _by_mark(dates: list[DatedNode]) -> dict[Element, DatedNode]:

@@ -42,7 +42,11 @@ def _below_date(day: Record, limit: int) -> tuple[Element, list[Element]] | None
         if index is None:
             break
         if length_up_to(nodes[index], limit) <= limit:
-            return (nodes[index], nodes[index + 1 :]) if day.mark in nodes[index].iter() else None
+            return (
+                (nodes[index], nodes[index + 1 :])
+                if day.date and day.date.element in nodes[index].iter()
+                else None
+            )
         nodes = list(nodes[index])
     return None
 
