@@ -36,9 +36,11 @@ _LINKS = r"""
 """
 _CONTROLS = r"""
     (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond quote edit delete report(?:~abuse)? flag
-    like (?:share~it|share) (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
+    like share(?:~it)?
+    (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
     beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 (?:by~)?(?:post~)?author
-    profile homepage website www e-?mail zitieren zum~antworten~anmelden rate~this
+    profile homepage website www e-?mail
+    zitieren zum~antworten~anmelden rate~this
     expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
     your~comment~is~awaiting~moderation
 """
@@ -56,7 +58,8 @@ BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
 CONTROL = _pattern(r"[\W\d]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
 DATE_HINT = re.compile(
-    r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)|\d年\s?\d|\d ?[天日時时分]\w?前"
+    r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
+    r"|\d年\s?\d|\d ?[天日時时分]\w?前"
     r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há) \d|\d \w+ (?:her|fa)$"
 )
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)

@@ -14,7 +14,8 @@ _LONGEST_CUT_TEXT = 2000
 _LONGEST_FOOTER = 400
 _ELLIPSIS = re.compile(r"(?:…|\.\.\.|&hellip;|&#8230;)\s*(?P<bracket>[])])?\s*$")
 _READ_MORE = re.compile(
-    r"\W*(?:(?:read|see|view) (?:more|on|(?:the )?(?:rest|full|whole))|continue reading|keep reading"
+    r"\W*(?:(?:read|see|view) (?:more|on|(?:the )?(?:rest|full|whole))"
+    r"|continue reading|keep reading"
     r"|full (?:story|article|post)|more\W*$|weiterlesen|mehr lesen|lire la suite|leer más"
     r"|seguir leyendo|sigue leyendo|continua a leggere|leggi tutto|leia mais|continue lendo"
     r"|lees (?:verder|meer)|läs mer|czytaj (?:dalej|więcej)|читать (?:далее|дальше|полностью)"

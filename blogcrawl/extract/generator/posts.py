@@ -9,11 +9,12 @@ from blogcrawl import urls
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.feed.excerpts import is_cut, is_read_more
+from blogcrawl.extract.fields.declared import window_title
 from blogcrawl.extract.generator.detection import detect_engine
 from blogcrawl.extract.generator.engines import Engine, standards
 from blogcrawl.extract.generator.linked_data import described_post
 from blogcrawl.extract.generator.reader import PostReader, in_main_flow
-from blogcrawl.extract.text import length_up_to, names_of, raw_text, text_of
+from blogcrawl.extract.text import length_up_to, letters, names_of, raw_text, text_of
 
 MAX_POSTS = 2000  # on one page
 
@@ -69,7 +70,15 @@ def _single(box: Element, reader: PostReader, document: Document) -> Draft | Non
     post = reader.draft(box, body)
     if post.url and urls.page_key(post.url) != urls.page_key(document.url):
         post.truncated = _goes_on(post, box, document)
+    elif post.title and not reader.is_users_own and not _is_confirmed(post.title, document):
+        post.title = None  # themes put a kicker or a byline inside the title's element
+        del post.sources["title"]
     return post
+
+
+def _is_confirmed(title: str, document: Document) -> bool:
+    declared = f"{window_title(document)} {document.meta.get('og:title', '')}"
+    return letters(title) in letters(declared) or not declared.strip()
 
 
 def _listing(boxes: list[Element], reader: PostReader, document: Document) -> list[Draft]:

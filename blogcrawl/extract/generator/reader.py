@@ -43,9 +43,11 @@ def _outermost(elements: list[Element]) -> list[Element]:
 
 class PostReader:
     def __init__(self, rules: Engine, document: Document) -> None:
+        self.is_users_own = rules in document.customs.engines
         self._rules = rules
         self._document = document
         self._bodies: dict[Element, list[Element]] = {}
+        self._titles: dict[Element, tuple[Element, str] | None] = {}
 
     def boxes(self) -> list[Element]:
         """The elements that each hold one post or its teaser."""
@@ -106,10 +108,11 @@ class PostReader:
         return next(self._values(key, box), [])
 
     def _title(self, box: Element) -> tuple[Element, str] | None:
-        titles = self._first("title", box)
-        if box is self._document.root and len({text for _, text in titles}) > 1:
-            return None
-        return next(iter(titles), None)
+        if box not in self._titles:
+            titles = self._first("title", box)
+            is_one = box is not self._document.root or len({text for _, text in titles}) == 1
+            self._titles[box] = titles[0] if titles and is_one else None
+        return self._titles[box]
 
     def _permalink_candidates(self, box: Element) -> Iterator[Element]:
         yield from first_match(self._rules.link, box, self._document)[:1]
@@ -125,7 +128,7 @@ class PostReader:
                     yield link
 
     def _date(self, box: Element) -> tuple[Element, str] | None:
-        candidates = [values[0] for values in islice(self._values("published", box), 1)]
+        candidates = self._first("published", box)
         if heading := self._heading_over(box):
             candidates.append((heading[0], text_of(heading[0])))
         for element, shown in candidates:

@@ -15,7 +15,7 @@ from blogcrawl.extract.text import contains
 _BRACKETED = re.compile(r"\[[^]]*\]|\([^)]*\)")
 _NAME = re.compile(r"[.#]([\w-]+)")
 _OPENING_NAME = re.compile(r"\w*[.#]([\w-]+)")
-_ATTRIBUTE_WORD = re.compile(r"""\[[\w-]+[~*^$]?=['"]?[^]'"]*?([\w.-]{4,})[^]]*\]""")
+_ATTRIBUTE_WORD = re.compile(r"""\[[\w-]+[~*^$]?=['"]?[^]'"]*?([\w./-]{4,})[^]]*\]""")
 _ATTRIBUTE = re.compile(r"::attr\(([^)]+)\)$")
 _FEW = 8
 
@@ -31,13 +31,22 @@ class PageNames:
         ]
         self.joined = " ".join({names for names, _ in self.named})
         self.all = frozenset(self.joined.split())
+        self._source = document.resource.body
         self._found: dict[str, list[Element]] = {}
+        self._spelled: dict[bytes, bool] = {}
 
-    def containing(self, text: str) -> list[Element]:
-        """The elements with `text` somewhere in their classes or id, in document order."""
-        if text not in self._found:
-            self._found[text] = [element for names, element in self.named if text in names]
-        return self._found[text]
+    def called(self, name: str) -> list[Element]:
+        """The elements with this class or id, in document order."""
+        if name not in self._found:
+            near = ((names, element) for names, element in self.named if name in names)
+            self._found[name] = [element for names, element in near if name in names.split()]
+        return self._found[name]
+
+    def spells(self, word: bytes) -> bool:
+        """Whether the page's source may have `word` in it. UTF-16 spells it in another way."""
+        if word not in self._spelled:
+            self._spelled[word] = word in self._source or b"\0" in self._source[:16]
+        return self._spelled[word]
 
 
 class Selector:
@@ -60,9 +69,11 @@ class Selector:
             return []
         if self.css.startswith("head "):
             starts = document.root.findall("head")
-        elif not any(names <= page.all and _has(document, words) for names, words in self._needs):
+        elif not any(
+            names <= page.all and all(map(page.spells, words)) for names, words in self._needs
+        ):
             return []
-        elif not self._opening_name or len(starts := page.containing(self._opening_name)) > _FEW:
+        elif not self._opening_name or len(starts := page.called(self._opening_name)) > _FEW:
             return cast(list[Element], self._search(scope))
         tests = (self._test(start) for start in starts if contains(scope, start))
         return list(dict.fromkeys(match for test in tests for match in cast(list[Element], test)))
@@ -98,11 +109,6 @@ class Selector:
     def _opening_name(self) -> str | None:
         opening = _OPENING_NAME.match(self.css)
         return opening[1] if opening and {",", "\\"}.isdisjoint(self.css) else None
-
-
-def _has(document: Document, words: list[bytes]) -> bool:
-    source = document.resource.body
-    return all(word in source for word in words) or b"\0" in source[:16]  # UTF-16 spells otherwise
 
 
 Choices = tuple[Selector, ...]
