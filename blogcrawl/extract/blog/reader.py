@@ -104,9 +104,7 @@ class BlogReader:
     ) -> PostPage:
         draft = reconciled(draft, entry.draft, document) if not entry.is_guess else draft
         if self.override:
-            chosen = self.override.read_fields(document)
-            chosen.fill_from(draft)
-            draft = replace(chosen, method=draft.method, body=draft.body, loose_text=draft.loose_text, excluded=draft.excluded | self.override.dropped(draft.body))  # fmt: skip
+            draft = self.override.imposed_on(draft, document)
         draft.excluded = draft.excluded | boilerplate_in(draft, self._boilerplate)
         return PostPage(entry, document, draft, section)
 

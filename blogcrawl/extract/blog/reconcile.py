@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -10,13 +11,15 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.text import letters
 
+_COMMENT_COUNT = re.compile(r"\s*[\[(]\d{1,3}[])]")
+
 
 def reconciled(page: Draft, shown: Draft, document: Document) -> Draft:
     """The page's body and comments, with the better witness of each other field."""
     from_feed = shown.method == "feed"
     first, second = (shown, page) if from_feed else (page, shown)
     fields = {
-        "title": (shown.title or page.title) if from_feed else _title(page, shown),
+        "title": _title(page, shown),
         "published": _published(page, shown, document),
         "authors": first.authors or second.authors,
     }
@@ -45,10 +48,13 @@ def _title(page: Draft, shown: Draft) -> str | None:
     if not page.title or not shown.title:
         return page.title or shown.title
     own, listed = letters(page.title), letters(shown.title)
-    if shown.title.endswith(("…", "...")):
+    for short, long in ((page.title, shown.title), (shown.title, page.title)):
+        if long.startswith(short) and _COMMENT_COUNT.fullmatch(long, len(short)):
+            return short
+    if shown.title.endswith(("…", "...")) and own.startswith(listed):
         return page.title
-    if own.startswith(listed) and own[len(listed) :].isdigit():
-        return shown.title  # the page counts its comments in the heading
+    if shown.method == "feed":
+        return shown.title
     is_sure = "title" in page.sources and (page.method == "rule" or own in listed)
     return page.title if is_sure else shown.title
 

@@ -96,13 +96,13 @@ def _overlap(element: Element | None, post: Draft) -> float:
 def _drops(body: str, examples: Sequence[Example], maker: SelectorMaker) -> tuple[str, ...]:
     """Selectors that match what several examples leave out, and nothing that any one keeps."""
     scoped = [
-        (scope, _unwanted(scope, example.post))
+        (scope, _unwanted(scope, example.post), [*example.post.sources.values()])
         for example in examples
         if (scope := _only(body, example.document)) is not None
     ]
 
     def is_safe(selector: str) -> bool:
-        hits = [(select(selector, scope), set(unwanted)) for scope, unwanted in scoped]
+        hits = [(select(selector, scope), set(unwanted)) for scope, unwanted, _ in scoped]
         return sum(bool(matches) for matches, _ in hits) >= min(2, len(scoped)) and all(
             not isinstance(match, str) and not unwanted.isdisjoint((match, *match.iterancestors()))
             for matches, unwanted in hits
@@ -110,9 +110,10 @@ def _drops(body: str, examples: Sequence[Example], maker: SelectorMaker) -> tupl
         )
 
     drops = (
-        next(filter(is_safe, maker.within(scope, element)), None)
-        for scope, unwanted in scoped
+        next(filter(is_safe, maker.within(scope, element, is_byline)), None)
+        for scope, unwanted, sources in scoped
         for element in unwanted[:_MOST_DROPS]
+        for is_byline in [any(contains(element, source) for source in sources)]
     )
     return tuple(sorted({selector for selector in drops if selector}))
 

@@ -89,16 +89,19 @@ def _apply(rule: Rule, document: Document) -> Ruled | None:
     if (rule.published and not draft.published) or (rule.title and not draft.title):
         return None
     declared = declared_fields(document)
-    shown = draft.published or ""
-    # The declared date is better where it adds the time, or where the page shows the last edit.
-    if declared.published and (
-        declared.published.startswith(shown) or (declared.updated or "")[:10] == shown[:10] != declared.published[:10]
-    ):
-        draft.published = declared.published
+    draft.published = _better_date(draft.published, declared)
     draft.fill_from(declared)
     if not all(getattr(draft, name) for name in rule.unplaced):
         draft.fill_from(find_fields(document, draft.body))
     return _with_comments(draft, document)
+
+
+def _better_date(shown: str | None, declared: Draft) -> str | None:
+    """The declared one where it adds the time, or where the page shows only its last edit."""
+    if not shown or not declared.published:
+        return shown
+    shows_edit = shown[:10] == (declared.updated or "")[:10] != declared.published[:10]
+    return declared.published if shows_edit or declared.published.startswith(shown) else shown
 
 
 def _with_comments(draft: Draft, document: Document) -> Ruled:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -57,6 +57,16 @@ class Rule:
     def dropped(self, body: list[Element]) -> set[Element]:
         matches = (select(selector, part) for selector in self.drop for part in body)
         return {element for found in matches for element in _elements(found)}
+
+    def imposed_on(self, draft: Draft, document: Document) -> Draft:
+        """`draft` with the fields that this rule finds, and without what it drops."""
+        own = self.read_fields(document)
+        return replace(
+            draft,
+            excluded=draft.excluded | self.dropped(draft.body),
+            sources=draft.sources | own.sources,
+            **{name: value for name in FIELDS if (value := getattr(own, name))},
+        )
 
     def read_fields(self, document: Document) -> Draft:
         draft = Draft(METHOD)

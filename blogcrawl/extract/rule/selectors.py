@@ -10,14 +10,19 @@ from lxml import etree
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.text import text_of
 
 _NAMES = etree.XPath("//@class | //@id", smart_strings=False)
 _SHEETS = etree.XPath("//link[@rel='stylesheet']/@href", smart_strings=False)
 _PLAIN = re.compile(r"[A-Za-z_][\w-]*", re.A)
 # Classes that describe one post rather than a place in the theme.
-_OF_THE_POST = re.compile(r"(?:tag|category|format|status|type|author|has|byuser)-|(?:odd|even)$")
+_OF_THE_POST = re.compile(r"(?:tag|category|format|status|type|has)-|(?:odd|even)$|.-\d+$")
 _MOST_STEPS = 4
-_MOST_CLASSES = 2
+_MOST_CLASSES = 3
+_EDGE = 3  # children at each end of a body that can be told by their position
+_AUTHORS_OWN = ("p", "ul", "ol", "pre", "blockquote", "table", "figure", "h2", "h3", "h4")
+_LABEL = re.compile(r"\w[\w ]{1,20}[:：]")
+_ONE_LINE = "[string-length(normalize-space()) < 250]"
 
 
 def template_of(document: Document) -> str:
@@ -48,33 +53,39 @@ class SelectorMaker:
 
     def absolute(self, element: Element) -> Iterator[str]:
         path = [element, *element.iterancestors()]
-        steps = [self.step(e) for e in path[:_MOST_STEPS]]
-        named = next((count for count, step in enumerate(steps, 1) if "[" in step), len(steps))
-        tails = ["/".join(reversed(steps[:count])) for count in range(named, len(steps) + 1)]
-        yield from (f"//{tail}" for tail in tails)
+        for classes in (1, _MOST_CLASSES):
+            steps = [self._step(e, classes) for e in path[:_MOST_STEPS]]
+            named = next((count for count, step in enumerate(steps, 1) if "[" in step), len(steps))
+            for count in range(named, len(steps) + 1):
+                yield "//" + "/".join(reversed(steps[:count]))
         if (before := element.getprevious()) is not None:
-            yield f"//{self.step(before)}/following-sibling::*[1][self::{steps[0]}]"
-        yield f"//{tails[-1]}[{_position(element)}]"
+            yield f"//{self._step(before)}/following-sibling::*[1][self::{steps[0]}]"
+        yield f"//{'/'.join(reversed(steps))}[{_position(element)}]"
         yield "/" + "/".join(f"{_tag(e)}[{_position(e)}]" for e in reversed(path))
 
-    def within(self, scope: Element, element: Element) -> Iterator[str]:
-        step = self.step(element)
-        if "[" in step or element.tag in ("header", "footer", "nav", "aside", "h1", "time"):
+    def within(self, scope: Element, element: Element, is_byline: bool) -> Iterator[str]:
+        """For what a body leaves out. Whatever these match is lost, so they err the other way."""
+        step = self._step(element, _MOST_CLASSES)
+        if "[" in step or element.tag in ("header", "footer", "nav", "aside", "time"):
             yield f".//{step}"
-        if element.getparent() is scope:
-            # Position is weak evidence, so it never drops more than a line.
-            short = "[string-length(normalize-space()) < 250]"
-            later = len([*element.itersiblings(str(element.tag))])
-            yield f"./{step}[{_position(element)}]{short}"
-            yield f"./{step}[last() - {later}]{short}"
+        if element.getparent() is not scope:
+            return
+        if label := _LABEL.match(text_of(element)):
+            yield f"./{step}[starts-with(normalize-space(), '{label[0]}')]{_ONE_LINE}"
+        if element.tag not in _AUTHORS_OWN or is_byline:
+            index = scope.index(element)
+            if index < _EDGE:
+                yield f"./*[{index + 1}][self::{step}]{_ONE_LINE}"
+            if (after := len(scope) - index - 1) < _EDGE:
+                yield f"./*[last() - {after}][self::{step}]{_ONE_LINE}"
 
-    def step(self, element: Element) -> str:
+    def _step(self, element: Element, most_classes: int = 1) -> str:
         if (name := element.get("id")) in self._stable:
             return f"{_tag(element)}[@id='{name}']"
         classes = [name for name in element.get("class", "").split() if name in self._stable]
         return _tag(element) + "".join(
             f"[contains(concat(' ', normalize-space(@class), ' '), ' {name} ')]"
-            for name in classes[:_MOST_CLASSES]
+            for name in classes[:most_classes]
         )
 
 

@@ -91,17 +91,20 @@ class Collector:
             yield from self._hold_or_finish(source, found)
         elif isinstance(found, Index) and (yield from self._from_shared_page(found)):
             return
-        elif id_ is not None and state.visit.found_it_gone and not entry.is_whole:
-            state.remove(id_)
+        else:
+            yield from self._without_page(entry, id_)
+
+    def _without_page(self, entry: Entry, id_: str | None) -> Job[None]:
+        """What is stored is better than an excerpt, and an excerpt is better than nothing."""
+        state = self._state
+        if entry.is_from_feed and entry.is_whole and id_ is None:
+            yield from self._publisher.from_entry(entry)
+        elif state.visit.found_it_gone:
+            if id_ is not None and not entry.is_whole:
+                state.remove(id_)
         elif id_ is not None:
-            state.ledger.meet(id_, entry)  # what is stored is better than an excerpt
-        elif (
-            entry.draft.body
-            and entry.draft.published
-            and not state.visit.found_it_gone
-            or entry.is_from_feed
-            and entry.is_whole
-        ):
+            state.ledger.meet(id_, entry)
+        elif entry.draft.body and entry.draft.published:
             yield from self._publisher.from_entry(entry)
 
     def _wants_page(self, entry: Entry, whole: bool) -> bool:
@@ -109,10 +112,10 @@ class Collector:
             return False
         if not entry.has_page:
             return entry.is_from_feed and not entry.is_whole
-        if self._reader.override and entry.has_page:
+        if self._reader.override:
             return True
         if whole and entry.is_whole and entry.draft.comment_count is not None:
-            return entry.draft.comment_count > len(entry.draft.comments) and not entry.draft.comments_url  # fmt: skip
+            return False
         return self._state.trust.needs_page(entry)
 
     def _from_entry(self, source: str, entry: Entry) -> Job[None]:

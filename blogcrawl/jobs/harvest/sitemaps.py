@@ -23,9 +23,8 @@ def read_sitemaps(state: State, collector: Collector, usual: list[str]) -> Job[N
     for root in roots:
         is_guess = not state.is_repeat and root in usual
         if not (is_guess and state.sitemaps) and root not in seen:
-            if (yield from _read_tree(state, collector, root, seen, is_guess)):
-                state.sitemaps.append(root)
-            elif state.is_repeat and not state.visit.found_it_gone:
+            exists = yield from _read_tree(state, collector, root, seen, is_guess)
+            if exists or (state.is_repeat and not state.visit.found_it_gone):
                 state.sitemaps.append(root)
 
 
