@@ -22,6 +22,7 @@ from blogcrawl.extract.text import squash
 from blogcrawl.urls import host_of
 
 _MAIL_ADDRESS = re.compile(r"\S+@\S+\.\w+")
+_COUNTED_TITLE = re.compile(r"(.+) \[(\d{1,5})\]")
 _BLOCK_TAG = re.compile(r"<(?:p|div|br|pre|[uo]l|h\d|blockquote|table)\b", re.I)
 # A description this short, with no paragraph in it, is a teaser more often than a post.
 _LONGEST_TEASER = 600
@@ -43,6 +44,7 @@ def read_entry(parsed: Any, head: Any, base: str) -> Draft:
         comment_count=count(string(item, "slash_comments") or string(item, "thr_total")),
         comments_url=address(string(item, "wfw_commentrss") or _replies_feed(item), base),
     )
+    _take_count_from_title(entry, head)
     content = max(map(_markup, items(item, "content")), key=len, default="")
     summary = _markup(item.get("summary_detail"))
     if not content:
@@ -71,6 +73,13 @@ def _permalink(item: Any, base: str) -> str | None:
     if len(found) > 1 and not named[0] and host_of(found[0]) != host_of(base):
         found.sort(key=lambda url: host_of(url) != host_of(base) or "?p=" in url)
     return next(iter(found), None)
+
+
+def _take_count_from_title(entry: Draft, head: Any) -> None:
+    """Textpattern appends the number of comments, as in "Title [3]"."""
+    counted = _COUNTED_TITLE.fullmatch(entry.title or "")
+    if counted and "textpattern" in string(head, "generator").lower():
+        entry.title, entry.comment_count = counted[1], int(counted[2])
 
 
 def _authors(owner: Any) -> list[str]:

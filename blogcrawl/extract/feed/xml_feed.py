@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from blogcrawl.errors import UnreadableError
+from blogcrawl.extract.feed.bodies import lift_bodies, restore_bodies
 from blogcrawl.extract.feed.model import Feed
 from blogcrawl.extract.feed.paging import next_page
 from blogcrawl.extract.feed.values import address, string
@@ -52,6 +53,7 @@ def _parse(text: str) -> Any:
     import feedparser  # slow to import
 
     _refuse_entity_bomb(text)
+    text, bodies = lift_bodies(text)
     try:
         # Given bytes, feedparser would try them as a file name. The body is sanitised later.
         parsed = feedparser.parse(
@@ -64,6 +66,7 @@ def _parse(text: str) -> Any:
         raise UnreadableError("malformed feed") from error
     if not parsed["entries"] and (parsed["bozo"] or not parsed.get("version")):
         raise UnreadableError("malformed feed" if parsed["bozo"] else "not a feed")
+    restore_bodies(parsed["entries"], bodies)
     return parsed
 
 
