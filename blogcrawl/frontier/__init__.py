@@ -1,5 +1,18 @@
 """The job queue and the state that a crawl's workers share: SQLite alone, Redis in a cluster."""
 
-from blogcrawl.frontier.base import PLAN, Frontier, FrontierAwayError, Json, Run, Status, Task
+from blogcrawl.frontier.base import (
+    DEFAULT_JOB,
+    PLAN,
+    SUSPECT_STRIKES,
+    Frontier,
+    FrontierAwayError,
+    Json,
+    Run,
+    Status,
+    Task,
+)
 
-__all__ = ["PLAN", "Frontier", "FrontierAwayError", "Json", "Run", "Status", "Task"]
+__all__ = [
+    "DEFAULT_JOB", "PLAN", "SUSPECT_STRIKES", "Frontier", "FrontierAwayError", "Json", "Run",
+    "Status", "Task",
+]  # fmt: skip

@@ -178,10 +178,13 @@ function steps.leave()
 end
 
 function steps.renew(session, report, receipts)
-  if not is_open() then return 1 end
-  if (call('HGET', key('sessions'), me) or session) ~= session then return 0 end
-  beat()
-  release(me, cjson.decode(receipts), 0)
+  if is_open() then
+    if (call('HGET', key('sessions'), me) or session) ~= session then return 0 end
+    beat()
+    release(me, cjson.decode(receipts), 0)
+  elseif call('HEXISTS', key('reports'), me) == 0 then
+    return 1  -- it came late and took no part
+  end
   call('HSET', key('reports'), me, report)
   return 1
 end

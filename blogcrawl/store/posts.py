@@ -14,14 +14,15 @@ import orjson
 from blogcrawl.model import Post
 from blogcrawl.store.database import to_json, transaction
 from blogcrawl.store.filters import ALL_POSTS, PostFilter
-from blogcrawl.urls import page_key
+from blogcrawl.urls import host_of, page_key
 
 Column = Literal["site", "month", "language", "label", "method"]
 
 # A post takes its place in the graph from its site, so a new ranking rewrites no post.
 _SELECT = """
     SELECT record, related_links, sites.depth, sites.authority, sites.hub
-    FROM posts JOIN bodies USING (row) LEFT JOIN sites ON sites.key = posts.site
+    FROM posts JOIN bodies USING (row)
+    LEFT JOIN sites ON sites.key = posts.site AND sites.run IS NOT NULL
 """
 _COLUMNS = "url_key, site, published, language, label, method, digest, model, revision"
 _UPSERT = f"""
@@ -147,14 +148,15 @@ class Posts:
         row, owner = known or (None, None)
         if site and owner and _claim(owner, url_key) > _claim(site, url_key):
             return int(row)
-        site = site or owner or page_key(post.blog or post.url)
+        record = to_json(post.to_dict())
+        site = site or owner or (page_key(post.blog) if post.blog else host_of(post.url))
         label = post.sentiment and post.sentiment.label
         facts = (post.published or "", post.language, label, post.method, _digest(post), model)
         cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts, self.revision() + 1))
         row = row or cursor.lastrowid
         self._db.execute(
             "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)",
-            (row, to_json(post.to_dict()), to_json(post.related_links)),
+            (row, record, to_json(post.related_links)),
         )
         return int(row)
 

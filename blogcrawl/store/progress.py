@@ -14,12 +14,13 @@ class Progress:
     state: Literal["running", "finished", "stopped", "failed"] = "running"
     message: str | None = None  # why it stopped or failed
     arguments: dict[str, str] = field(default_factory=dict)  # the spider's, but for the seeds
-    phase: str = "starting"  # "scouting depth 1", "ranking", "harvesting", "finished"
+    phase: str = "starting"  # "scouting depth 1", "harvesting", "finished"
     jobs_done: int = 0  # of this phase
     jobs_left: int = 0
     sites: int = 0  # scouted
     posts: int = 0  # new or changed
     records: int = 0  # written to the output
+    methods: dict[str, int] = field(default_factory=dict)  # those records, by method
     requests: int = 0
 
     @property

@@ -40,6 +40,10 @@ class Blog:
     problems: dict[str, int] = field(default_factory=dict)  # pages that gave nothing, by reason
     run: str | None = None  # the last run that met it; None where it was imported
 
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Blog:
+        return cls(**values | {"fate": Fate(values["fate"])})
+
 
 _COLUMNS = [column.name for column in fields(Blog)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM sites"
@@ -87,9 +91,8 @@ def _row_from(blog: Blog) -> dict[str, Any]:
 def _blog_from(found: Sequence[Any]) -> Blog:
     row = dict(zip(_COLUMNS, found, strict=True))
     row.update(
-        fate=Fate(row["fate"]),
         is_seed=bool(row["is_seed"]),
         partial=bool(row["partial"]),
         problems=orjson.loads(row["problems"]),
     )
-    return Blog(**row)
+    return Blog.from_dict(row)

@@ -2,12 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import time
 
 import pytest
 from redis import Redis, exceptions
+
+from tests.support.web import unused_port
 
 
 def require(program):
@@ -19,18 +20,12 @@ def require(program):
     pytest.skip(f"{program} is not installed")
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 class RedisServer:
     """Append-only, so that it can be killed and started again. `options` go to redis-server."""
 
     def __init__(self, folder, *options, password=None):
         require("redis-server")
-        self.port = free_port()
+        self.port = unused_port()
         self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"
         self.client = Redis.from_url(self.url)
         self._command = [
@@ -48,6 +43,12 @@ class RedisServer:
             else:
                 return self
         raise RuntimeError("redis-server did not start")
+
+    def wait_until(self, condition, patience=120):
+        deadline = time.monotonic() + patience
+        while not condition(self.client):
+            assert time.monotonic() < deadline, "it never came about"
+            time.sleep(0.05)
 
     def kill(self):
         self._process.kill()

@@ -1,0 +1,86 @@
+"""`blogcrawl crawl`: the spider, with its arguments as options."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from blogcrawl.cli.options import data_option
+from blogcrawl.errors import BlogcrawlError
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
+
+
+@click.command("crawl")
+@click.argument("seeds", nargs=-1)
+@click.option("-o", "-O", "--output", multiple=True, metavar="FILE", help="Overwritten; - prints.")
+@click.option("--depth", metavar="N", help="Links to follow from a seed.  [default: 3]")
+@click.option("--max-sites", metavar="N", help="Sites to scout beyond the seeds.  [default: 2000]")
+@click.option("--max-posts", metavar="N", help="For a blog that is no seed.  [default: 1000]")
+@click.option("--since", metavar="DATE", help="Leave out older posts.")
+@click.option("--prune", metavar="X", help="Keep X times the mean authority.  [default: 0.7]")
+@click.option("--ranking", metavar="NAME", help="anchored or classic.  [default: anchored]")
+@click.option("--new", is_flag=True, help="Output only what is new since the last finished run.")
+@click.option("--refresh", is_flag=True, help="Revalidate every known page.")
+@click.option("--offline", is_flag=True, help="Extract again from the cache, with no request.")
+@click.option("--model", multiple=True, metavar="FILE", help="A trained model, for its language.")
+@click.option("--redis", metavar="URL", help="Be one worker of a shared crawl.")
+@click.option("--job", metavar="NAME", help="The shared crawl's recurring job.")
+@click.option("--run", metavar="NAME", help="One run of that job, such as the date.")
+@click.option("-s", "--set", "pairs", multiple=True, metavar="NAME=VALUE", help="A setting.")
+@data_option
+def command(
+    output: tuple[str, ...],
+    offline: bool,
+    model: tuple[str, ...],
+    redis: str | None,
+    pairs: tuple[str, ...],
+    data: Path,
+    **arguments: object,
+) -> None:
+    """Find the community around some blogs and read its posts.
+
+    SEEDS are addresses, or files of them (text, CSV, OPML or XML). After a stop, the same command
+    resumes.
+    """
+    from blogcrawl.crawl.process import run_crawl
+
+    source = click.get_current_context().get_parameter_source("data")
+    folder = None if source is ParameterSource.DEFAULT else str(data)
+    options = {"BLOGCRAWL_DATA": folder, "BLOGCRAWL_OFFLINE": offline, "REDIS_URL": redis}
+    settings = _settings({name: value for name, value in options.items() if value}, pairs)
+    if output:
+        settings.set("FEEDS", dict(_feed(target, settings) for target in output), "cmdline")
+    arguments["model"] = ",".join(model)
+    run_crawl(settings, {name: value for name, value in arguments.items() if value})
+
+
+def _settings(options: dict[str, object], pairs: tuple[str, ...]) -> Settings:
+    from scrapy.settings import Settings
+
+    settings = Settings()
+    settings.setmodule("blogcrawl.defaults")
+    settings.setdict(options, "cmdline")
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise BlogcrawlError("-s takes NAME=VALUE")
+        settings.set(name, value, "cmdline")
+    return settings
+
+
+def _feed(target: str, settings: Settings) -> tuple[str, dict[str, object]]:
+    """The format goes by the file's ending, and is JSON lines where that names none."""
+    if target == "-":
+        return "stdout:", {"format": "jsonl"}
+    ending = Path(target).suffix[1:].lower()
+    if ending in ("parquet", "atom", "opml", "gexf", "warc", "xlsx", "gz", "zip"):
+        raise BlogcrawlError(
+            f"a crawl writes no .{ending}: write .jsonl, or see `blogcrawl export`"
+        )
+    is_known = ending in settings.getwithbase("FEED_EXPORTERS")
+    return target, {"format": ending if is_known else "jsonl", "overwrite": True}

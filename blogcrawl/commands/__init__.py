@@ -1,0 +1,1 @@
+"""What replaces commands of `scrapy` in this project."""

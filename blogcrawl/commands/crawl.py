@@ -1,0 +1,32 @@
+"""`scrapy crawl`, with progress, a summary, one-line errors and an exit status to rely on."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import sys
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+
+from blogcrawl.errors import BlogcrawlError
+
+
+class Command(crawl.Command):
+    requires_crawler_process = False
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from blogcrawl.crawl.display import log_always
+        from blogcrawl.crawl.process import run_crawl
+
+        assert self.settings is not None
+        if args != ["blogs"]:
+            self.crawler_process = AsyncCrawlerProcess(self.settings)
+            super().run(args, opts)
+            return
+        try:
+            run_crawl(self.settings, opts.spargs)
+        except BlogcrawlError as error:
+            log_always(logging.ERROR, str(error))
+            print(f"Error: {error}", file=sys.stderr)
+            self.exitcode = 1

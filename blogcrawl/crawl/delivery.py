@@ -1,0 +1,74 @@
+"""From the store to the output.
+
+Records never go straight from a job to the output. A first, a resumed and a repeated run all read
+a harvested blog's posts back from the store, so they cannot differ.
+"""
+
+from __future__ import annotations
+
+from blogcrawl.crawl.context import Crawl
+from blogcrawl.crawl.driver import check_is_running, through_pipelines
+from blogcrawl.crawl.feeds import CheckedFeedExporter
+from blogcrawl.crawl.planning import HARVEST
+from blogcrawl.pipelines.items import Flush, Relabel
+from blogcrawl.store import Blog
+from blogcrawl.store.posts import Listed
+
+_DIGESTS = "digests"
+
+
+class Delivery:
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl = crawl
+        self._feeds = crawl.crawler.get_extension(CheckedFeedExporter)
+        self._delivered: set[str] = set()
+
+    async def repeat(self) -> None:
+        """Writes again what this worker delivered in this run before it was restarted."""
+        frontier = self._crawl.frontier
+
+        def own_blogs() -> list[Blog]:
+            results = (result for _, result in frontier.results(HARVEST))
+            return [Blog.from_dict(r["blog"]) for r in results if r["worker"] == frontier.worker]
+
+        for blog in await self._crawl.ask(own_blogs):
+            await self.deliver(blog)
+
+    async def deliver(self, blog: Blog) -> None:
+        """Returns once the blog's records are written and flushed."""
+        if blog.key in self._delivered:
+            return
+        self._delivered.add(blog.key)
+        crawl, arguments = self._crawl, self._crawl.arguments
+        most = 0 if blog.is_seed else arguments.max_posts
+        listed = crawl.store.posts.listed(blog.key, arguments.since, most)
+        for entry in await crawl.ask(self._owed, blog.key, listed):
+            check_is_running(crawl.crawler)
+            await self._write(entry)
+        await through_pipelines(crawl.crawler, Flush())
+        if self._feeds:
+            self._feeds.flush()
+        if crawl.error:
+            raise crawl.error
+
+    def _owed(self, site: str, listed: list[Listed]) -> list[Listed]:
+        frontier = self._crawl.frontier
+        claimed = frontier.claim(site, [entry.id for entry in listed])
+        before = frontier.recall(_DIGESTS, site) or {}
+        frontier.remember(_DIGESTS, site, before | {entry.id: entry.digest for entry in listed})
+        known = before if self._crawl.arguments.new else {}
+        return [e for e in listed if e.id in claimed and known.get(e.id) != e.digest]
+
+    async def _write(self, entry: Listed) -> None:
+        crawl = self._crawl
+        post = crawl.store.posts.at(entry.row)
+        if post is None:
+            return
+        if entry.model != crawl.labeller.fingerprint:
+            await through_pipelines(crawl.crawler, Relabel(post))
+        await crawl.crawler.engine.scraper.start_itemproc_async(post.to_dict(), response=None)
+        if crawl.error:
+            raise crawl.error
+        crawl.progress.records += 1
+        method = post.method or "unknown"
+        crawl.progress.methods[method] = crawl.progress.methods.get(method, 0) + 1

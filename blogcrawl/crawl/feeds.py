@@ -1,0 +1,104 @@
+"""Scrapy's feed exports, made to fail the crawl when the output cannot be written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any
+
+import orjson
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.exporters import JsonLinesItemExporter
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
+
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.seeds.address import without_credentials
+from blogcrawl.store import StorageError
+
+if TYPE_CHECKING:
+    from blogcrawl.crawl.context import Crawl
+
+
+class RecordLinesExporter(JsonLinesItemExporter):
+    """The same lines as its parent's, several times faster."""
+
+    def export_item(self, item: Any) -> None:
+        if type(item) is dict and self.fields_to_export is None and self.encoding == "utf-8":
+            with suppress(TypeError):  # a user's pipeline has added what only the parent knows
+                self.file.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
+                return
+        super().export_item(item)
+
+
+class CheckedFeedExporter(FeedExporter):
+    def __init__(self, crawler: Crawler) -> None:
+        try:
+            super().__init__(crawler)
+        except NotConfigured:
+            if feeds := crawler.settings.getdict("FEEDS"):
+                names = without_credentials(", ".join(map(str, feeds)))
+                raise BlogcrawlError(
+                    f"the output {names} has no usable storage or format"
+                ) from None
+            raise
+        spider: Any = crawler.spider
+        self._crawl: Crawl = spider.crawl
+        self._broken: set[FeedSlot] = set()
+
+    def open_spider(self, spider: Spider) -> None:
+        with self._checked():
+            super().open_spider(spider)
+            for slot in self.slots:
+                if isinstance(slot.storage, FileFeedStorage):
+                    _check_is_writable(Path(slot.storage.path))
+
+    def item_scraped(self, item: Any, spider: Spider) -> None:
+        with self._checked():
+            super().item_scraped(item, spider)
+
+    def flush(self) -> None:
+        with self._checked():
+            for slot in self.slots:
+                # A post-processed feed is whole only once it is closed.
+                if slot.file and "postprocessing" not in slot.feed_options:
+                    slot.file.flush()
+
+    def names(self) -> list[str]:
+        return [without_credentials(slot.uri) for slot in self.slots]
+
+    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
+        if slot in self._broken:
+            with suppress(OSError):  # it would only fail again
+                if slot.file:
+                    slot.file.close()
+            return
+        if self._crawl.error or self._crawl.verdict or not self._crawl.is_finished:
+            slot.store_empty = False  # with nothing to say, leave the old output alone
+        with self._checked():
+            await super()._close_slot(slot, spider)
+            if any(name.startswith("feedexport/failed") for name in self.crawler.stats.get_stats()):
+                raise OSError("it could not be stored, as the log says")
+
+    @contextmanager
+    def _checked(self) -> Iterator[None]:
+        """Scrapy would log an error from a signal's handler, carry on, and exit 0."""
+        try:
+            yield
+        except Exception as error:
+            self._broken.update(self.slots)
+            names = ", ".join(self.names() or map(without_credentials, self.feeds))
+            cause = getattr(error, "strerror", None) or error
+            self._crawl.fail(StorageError(f"cannot write the output {names}: {cause}"))
+
+
+def _check_is_writable(path: Path) -> None:
+    """Better known now than after a day of scouting. An old file stays as it is."""
+    if path.is_file() or path.is_dir():
+        path.open("ab").close()
+    elif not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()

@@ -1,0 +1,52 @@
+"""Runs the spider in this process, for `scrapy crawl` and `blogcrawl crawl` alike."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
+
+from blogcrawl.crawl.display import Display
+from blogcrawl.crawl.ending import RESUME, CrawlStoppedError
+from blogcrawl.crawl.feeds import CheckedFeedExporter
+from blogcrawl.crawl.summary import summary
+from blogcrawl.crawl.worker import progress_made
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.spiders.blogs import BlogsSpider
+from blogcrawl.store import Store
+
+
+def run_crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
+    """Returns only where the run has finished and the output is whole."""
+    _check_log_level(settings)
+    with Display(settings) as display:
+        process = AsyncCrawlerProcess(settings)
+        # Scrapy would otherwise build a record for every request, for its handler to discard.
+        logging.getLogger("scrapy").setLevel(settings["LOG_LEVEL"])
+        crawler = process.create_crawler(BlogsSpider)
+        crawler.signals.connect(display.show, progress_made)
+        crawling = process.crawl(crawler, **arguments)
+        process.start()
+    if not crawling.cancelled():
+        crawling.result()
+    spider = crawler.spider
+    if not isinstance(spider, BlogsSpider) or spider.crawl.progress.state == "running":
+        raise CrawlStoppedError(f"the crawl was stopped: {RESUME}")
+    crawl = spider.crawl
+    if crawl.error in (None, crawl.verdict):
+        feeds = crawler.get_extension(CheckedFeedExporter)
+        outputs = feeds.names() if feeds and (crawl.progress.records or not crawl.error) else []
+        with Store.open(crawl.store.folder, readonly=True) as store:
+            display.say(summary(store, crawl.progress, outputs))
+    if crawl.error:
+        raise crawl.error
+
+
+def _check_log_level(settings: Settings) -> None:
+    level = settings["LOG_LEVEL"]
+    if isinstance(level, str):
+        if level.upper() not in logging.getLevelNamesMapping():
+            raise BlogcrawlError(f"LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {level!r}")
+        settings.set("LOG_LEVEL", level.upper(), "cmdline")

@@ -1,0 +1,1 @@
+"""The item pipelines, in order: extraction, HITS, label, store. Only records get past them."""

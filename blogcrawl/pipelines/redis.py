@@ -1,0 +1,34 @@
+"""scrapy-redis's RedisPipeline, made to wait out a restart of Redis."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy_redis.pipelines import RedisPipeline
+
+from blogcrawl.frontier.connection import connect, redis_errors
+
+if TYPE_CHECKING:
+    from blogcrawl.spiders.blogs import BlogsSpider
+
+
+class RedisListPipeline(RedisPipeline):  # type: ignore[misc]
+    spider: BlogsSpider
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        pipeline: Self = super().from_crawler(crawler)
+        pipeline.server, pipeline.spider = connect(crawler.settings), crawler.spider  # type: ignore[assignment]
+        return pipeline
+
+    async def process_item(self, item: Any) -> Any:
+        return await self.spider.crawl.ask(self._push, item)
+
+    def item_key(self, item: Any, spider: BlogsSpider) -> str:
+        run = spider.crawl.frontier.run.id
+        return str(self.key % {"spider": spider.name, "job": spider.job, "run": run})
+
+    def _push(self, item: Any) -> Any:
+        with redis_errors(self.server):
+            return self._process_item(item, self.spider)

@@ -1,0 +1,71 @@
+"""The spider: it hands Scrapy's engine to a worker, and tells the middlewares about the run."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+
+from blogcrawl.crawl.context import Crawl
+from blogcrawl.crawl.ending import end, unread_seeds
+from blogcrawl.crawl.worker import Worker
+from blogcrawl.errors import BlogcrawlError
+from blogcrawl.middlewares.errors import StoppedError
+from blogcrawl.store import StorageError
+
+
+class BlogsSpider(Spider):
+    name = "blogs"
+
+    def __init__(self, crawl: Crawl) -> None:
+        super().__init__()
+        self.crawl = crawl
+        # Also for the name of an output: %(job)s-%(run)s-%(worker)s.jsonl
+        self.job, self.run, self.worker = crawl.job, crawl.run, crawl.frontier.worker
+        self.seed_urls, self.seed_hosts = crawl.seed_urls, crawl.seed_hosts
+        self._close_reason = "shutdown"
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        # Scrapyd adds arguments of its own, which start with an underscore.
+        given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
+        spider = super().from_crawler(crawler, Crawl(crawler, given))
+        crawler.signals.connect(spider._on_item_error, signals.item_error)
+        crawler.signals.connect(spider._on_engine_stopped, signals.engine_stopped)
+        return spider
+
+    @property
+    def started(self) -> float:
+        """What has been cached since then is not asked for again."""
+        return self.crawl.membership.started if self.crawl.progress.run else 0.0
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Yields nothing: each job fetches its own pages, one after another."""
+        crawl = self.crawl
+        try:
+            crawl.verdict = unread_seeds(await Worker(crawl).work())
+            crawl.is_finished = True
+        except StoppedError:
+            pass
+        except BlogcrawlError as error:
+            crawl.fail(error)
+        except sqlite3.Error as error:
+            crawl.fail(StorageError(f"cannot use the store: {error}"))
+        except Exception as error:
+            self.logger.exception("The worker failed")
+            crawl.fail(BlogcrawlError(f"internal error: {error!r}"))
+        return
+        yield
+
+    def closed(self, reason: str) -> None:
+        self._close_reason = reason
+
+    def _on_item_error(self, failure: Failure) -> None:
+        self.crawl.fail(BlogcrawlError(f"a pipeline lost a record: {failure.value}"))
+
+    def _on_engine_stopped(self) -> None:
+        end(self.crawl, self._close_reason)

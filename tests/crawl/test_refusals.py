@@ -1,0 +1,100 @@
+"""What cannot work gets one clear line, and the old output stays."""
+
+import pytest
+from scrapy.settings import Settings
+
+from blogcrawl.crawl.arguments import Arguments
+from blogcrawl.crawl.configuration import configure
+from blogcrawl.errors import BlogcrawlError
+from tests.support.crawl import home
+from tests.support.web import unused_port
+
+SEED = f"seeds={home('ada')}"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ((), "no seeds"),
+        (("-a", "seeds=missing.txt"), "missing.txt"),
+        (("-a", SEED, "-a", "depth=deep"), "depth must be a whole number"),
+        (("-a", SEED, "-a", "job=nightly"), "REDIS_URL"),
+        (("-a", SEED, "-O", "README.md/posts.jsonl"), "cannot write the output"),
+        (("-s", f"REDIS_URL=redis://:hunter2@127.0.0.1:{unused_port()}"), "cannot use Redis"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_start_gets_one_line(web, machine, options, cause):
+    machine.output.write_text('{"old": 1}\n')
+
+    outcome = machine.scrapy(*options)
+
+    assert outcome.code == 1
+    (line,) = outcome.said.splitlines()
+    assert cause in line
+    assert "hunter2" not in line
+    assert outcome.records == [{"old": 1}]
+    assert web.visits == []
+
+
+def test_a_crawl_that_could_read_no_seed_says_why(machine):
+    machine.output.write_text('{"old": 1}\n')
+
+    outcome = machine.crawl("http://ada:hunter2@ada.test/", "-s", "LOG_LEVEL=debug")
+
+    assert outcome.code == 1
+    assert outcome.said.endswith("the seed http://ada.test/ could not be read: HTTP 404\n")
+    assert outcome.records == [{"old": 1}]
+    written = [path.read_bytes() for path in machine.folder.rglob("*") if path.is_file()]
+    assert not any(b"hunter2" in content for content in written)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"depht": "1"}, "did you mean depth"),
+        ({"max_posts": "-1"}, "0 or more"),
+        ({"prune": "nan"}, "a number"),
+        ({"since": "01/02/2024"}, "2024-01-31"),
+        ({"ranking": "best"}, "anchored or classic"),
+        ({"new": "perhaps"}, "0 or 1"),
+    ],
+)
+def test_a_bad_argument_is_named(given, cause):
+    with pytest.raises(BlogcrawlError, match=cause):
+        Arguments.parse(given)
+
+
+def test_equal_arguments_have_one_spelling():
+    arguments = Arguments.parse({"depth": " 3", "new": "Yes", "since": "20240131"})
+    assert arguments.to_texts() == Arguments.parse({"new": 1, "since": "2024-01-31"}).to_texts()
+    assert Arguments.parse(arguments.to_texts()) == arguments
+
+
+def settings_with(**values):
+    settings = Settings()
+    settings.setmodule("blogcrawl.defaults")
+    settings.setdict(values, "cmdline")
+    return settings
+
+
+def test_scrapys_depth_limit_and_job_folder_are_mapped():
+    settings = settings_with(DEPTH_LIMIT="2", JOBDIR="state")
+    assert configure(settings, {}) == {"depth": "2"}
+    assert (settings["BLOGCRAWL_DATA"], settings["JOBDIR"]) == ("state", None)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"DEPTH_LIMIT": "0"},
+        {"DEPTH_LIMIT": "2"},
+        {"JOBDIR": "one", "BLOGCRAWL_DATA": "another"},
+        {"SCHEDULER": "scrapy_redis.scheduler.Scheduler"},
+        {"BLOGCRAWL_LEASE": "soon"},
+        {"CONCURRENT_REQUESTS": "0"},
+    ],
+)
+def test_a_setting_that_cannot_be_honoured_is_refused(values):
+    with pytest.raises(BlogcrawlError, match=next(iter(values))):
+        configure(settings_with(**values), {"depth": "1"})
