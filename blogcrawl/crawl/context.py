@@ -20,9 +20,9 @@ from blogcrawl.crawl.seeding import public_seed, seed_addresses
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.frontier import DEFAULT_JOB
 from blogcrawl.seeds import read_seeds
-from blogcrawl.sentiment import Labeller
 from blogcrawl.store import Progress, Store
 from blogcrawl.store.lock import lock
+from blogcrawl.workbench.models import load_labeller
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Crawl:
         self.seed_hosts: set[str] = set()
         texts.pop("seeds", None)
         self.arguments = Arguments.parse(texts)
-        self.labeller = Labeller.from_argument(self.arguments.model)
+        self.labeller = load_labeller(self.arguments.model)
         folder = Path(settings["BLOGCRAWL_DATA"]).expanduser()
         self.rules = read_rule_book(folder)
         self.store = Store.open(folder)
@@ -92,7 +92,7 @@ class Crawl:
         if self.arguments.model:
             shared = replace(shared, model=self.arguments.model)
         elif shared.model:
-            self.labeller = Labeller.from_argument(shared.model)
+            self.labeller = load_labeller(shared.model)
         if differing := self.arguments.to_texts().items() - shared.to_texts().items():
             names = ", ".join(sorted(name for name, _ in differing))
             logger.warning("the run began with another %s, which stands", names)
