@@ -5,14 +5,21 @@ from __future__ import annotations
 from datetime import datetime
 
 from blogcrawl import urls
-from blogcrawl.extract.body import Body
+from blogcrawl.extract.blog.entries import Entry
+from blogcrawl.extract.body import Body, render
 from blogcrawl.extract.draft import Draft
 from blogcrawl.language import detect_language
 from blogcrawl.model import Post
 
 
+def compose_entry(entry: Entry) -> Post:
+    """The post as a feed or a listing shows it."""
+    body = render(entry.draft, entry.base_url)
+    return compose(entry.draft, body, entry.key, entry.url, entry.fetched, entry.language)
+
+
 def compose(
-    draft: Draft, body: Body, *, key: str, url: str, fetched: datetime, language: str | None
+    draft: Draft, body: Body, key: str, url: str, fetched: datetime, language: str | None
 ) -> Post:
     """`key` identifies the post, and `language` is the one that its page or feed declares."""
     return Post(

@@ -7,9 +7,10 @@ from collections.abc import Collection
 from blogcrawl import urls
 from blogcrawl.errors import BlogcrawlError, UnreadableError
 from blogcrawl.extract import single
-from blogcrawl.extract.blog.entries import Entry, entries_of, permalink_of
+from blogcrawl.extract.blog.entries import entries_of, permalink_of
+from blogcrawl.extract.blog.neighbours import related_links
 from blogcrawl.extract.body import render
-from blogcrawl.extract.compose import compose
+from blogcrawl.extract.compose import compose, compose_entry
 from blogcrawl.extract.customs import Customs
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.feed import is_feed, read_feed
@@ -52,7 +53,7 @@ def read_posts(
     document = Document(resource, customs=customs)
     if drafts := find_listing(document, methods):
         entries = entries_of(drafts, resource, document.language, document.base_url)
-        return [_on_page(_post(entry), document) for entry in entries]
+        return [_on_page(compose_entry(entry), document) for entry in entries]
     return [_single(document, methods)]
 
 
@@ -66,7 +67,7 @@ def _resource(content: str | bytes, url: str) -> Resource:
 
 def _of_feed(resource: Resource) -> list[Post]:
     feed = read_feed(resource)
-    posts = [_post(entry) for entry in entries_of(feed.entries, resource, feed.language)]
+    posts = [compose_entry(entry) for entry in entries_of(feed.entries, resource, feed.language)]
     if not posts:
         raise UnreadableError("a feed without entries")
     for post in posts:
@@ -79,19 +80,9 @@ def _single(document: Document, methods: Collection[str] | None) -> Post:
     if draft is None or not (body := render(draft, document.base_url)).html:
         raise UnreadableError("no post on the page")
     url = permalink_of(draft, document.url)
-    post = compose(
-        draft, body, key=urls.page_key(url), url=url, fetched=document.fetched,
-        language=document.language,
-    )  # fmt: skip
+    post = compose(draft, body, urls.page_key(url), url, document.fetched, document.language)
+    post.related_links = related_links(document, body.links)
     return _on_page(post, document)
-
-
-def _post(entry: Entry) -> Post:
-    body = render(entry.draft, entry.base_url)
-    return compose(
-        entry.draft, body, key=entry.key, url=entry.url, fetched=entry.fetched,
-        language=entry.language,
-    )  # fmt: skip
 
 
 def _on_page(post: Post, document: Document) -> Post:

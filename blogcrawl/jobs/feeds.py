@@ -7,7 +7,6 @@ from functools import partial
 
 from blogcrawl import urls
 from blogcrawl.extract.blog.index import Index, feed_index
-from blogcrawl.extract.site import addresses
 from blogcrawl.jobs.steps import Job
 from blogcrawl.jobs.visit import Visit
 from blogcrawl.politeness.platforms import platform_of
@@ -28,7 +27,3 @@ def front_door(url: str) -> str:
     if platform and platform.feeds_only and platform.feed_path:
         return urls.absolute(platform.feed_path, url) or url
     return url
-
-
-def is_api(url: str) -> bool:
-    return "wp" in addresses.segments(urls.page_key(url))

@@ -27,6 +27,7 @@ class Entry:
     key: str
     draft: Draft
     has_page: bool = True  # False: it lives on a page that it shares with other posts
+    source_url: str = ""
     base_url: str = ""
     language: str | None = None
     fetched: datetime = field(default_factory=lambda: datetime.now(UTC))
@@ -43,6 +44,11 @@ class Entry:
     @property
     def is_from_feed(self) -> bool:
         return self.draft.method == "feed"
+
+    @property
+    def is_from_api(self) -> bool:
+        """Then it comes from the blog's own database, and its page has nothing to add."""
+        return addresses.is_api(self.source_url)
 
     @property
     def is_whole(self) -> bool:
@@ -84,7 +90,8 @@ def entries_of(
             # Counted from the oldest, so that a later namesake does not take an earlier one's key.
             namesakes[key] += 1
             key += f" {namesakes[key]}" if namesakes[key] > 1 else ""
-        entries.append(Entry(url, key, draft, has_page, base_url or url, language, source.fetched))
+        context = (source.url, base_url or url, language, source.fetched)
+        entries.append(Entry(url, key, draft, has_page, *context))
     return entries[::-1]
 
 

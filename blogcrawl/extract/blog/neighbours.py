@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter
+from collections.abc import Iterable
 
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import LINK, Entry
@@ -17,6 +18,29 @@ from blogcrawl.extract.site.shapes import PostShapes
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
 _TEMPLATE_PAGES = 3  # post pages whose shared links are the template's
 _MOST_RELATED = 12
+
+
+def related_links(document: Document, body_links: list[str]) -> list[str]:
+    """For a lone page: its links, outside the body, to addresses that are like its own."""
+    shapes = PostShapes()
+    shapes.add(urls.page_key(document.url))
+    similar = _posts_among(hrefs_of(document), document, shapes).values()
+    return [url for url in similar if url not in body_links]
+
+
+def _posts_among(hrefs: Iterable[str], document: Document, shapes: PostShapes) -> dict[str, str]:
+    """The addresses of other posts of the page's blog, by their keys."""
+    here = urls.page_key(document.url)
+    host = urls.host_of(document.url)
+    found = {}
+    for href in hrefs:
+        if href.startswith("#") or (href.startswith("http") and host not in href):
+            continue
+        url = urls.clean(document.absolute(href) or "")
+        if url is not None and (key := urls.page_key(url)) != here:
+            if addresses.is_under(key, host) and shapes.fits(key) and addresses.may_be_post(key):
+                found[key] = url
+    return found
 
 
 class Neighbours:
@@ -51,20 +75,14 @@ class Neighbours:
             self._template.update(hrefs)
             if self.is_searching:
                 self._add_archives(document, set())
-        host, here = urls.host_of(document.url), urls.page_key(document.url)
-        related: dict[str, str] = {}
-        for href in hrefs:
-            if self._template[href] >= self._post_pages > 1 or "#" in href[:1]:
-                continue
-            url = urls.clean(document.absolute(href) or "")
-            if url is None or (key := urls.page_key(url)) == here or urls.host_of(url) != host:
-                continue
-            if self._shapes.fits(key) and addresses.may_be_post(key):
-                self._guess(key, url)
-                if url not in body_links:
-                    related[key] = url
+        pages = self._post_pages
+        own = (href for href in hrefs if pages == 1 or self._template[href] < pages)
+        posts = _posts_among(own, document, self._shapes)
+        for key, url in posts.items():
+            self._guess(key, url)
+        related = [url for url in posts.values() if url not in body_links]
         # One page cannot tell its own box from a sidebar, and a long list is an archive.
-        return [*related.values()] if self._post_pages > 1 and len(related) <= _MOST_RELATED else []
+        return related if pages > 1 and len(related) <= _MOST_RELATED else []
 
     def next_archive(self) -> ArchiveLink | None:
         """The best kind first, and the newest period."""

@@ -77,6 +77,10 @@ def is_standing(key: str) -> bool:
     return day_in(key) is None and bool(vocabulary.STANDING.fullmatch(slug(key)))
 
 
+def is_api(url: str) -> bool:
+    return "/wp/v2/" in url or "%2Fwp%2Fv2%2F" in url
+
+
 def is_file(key: str) -> bool:
     return bool(_FILE.search(key, key.find("/") + 1 or len(key)))
 

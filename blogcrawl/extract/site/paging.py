@@ -26,7 +26,9 @@ def older_pages(document: Document, entries: Container[str]) -> list[str]:
             if link.key not in ranked or rank < ranked[link.key][0]:
                 ranked[link.key] = rank, link
     linked = [link.url for _, link in sorted(ranked.values(), key=lambda pair: pair[0])]
-    is_paged_by_script = here > 1 and not any(addresses.is_paged(x.key) for x in own_links(document))
+    is_paged_by_script = here > 1 and not any(
+        addresses.is_paged(x.key) for x in own_links(document)
+    )
     return linked or ([addresses.with_page_number(document.url, here + 1)] * is_paged_by_script)
 
 

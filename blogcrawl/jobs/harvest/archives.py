@@ -32,7 +32,9 @@ def read_archives(
         patience = _PATIENCE_ON_REPEAT if state.is_repeat else _PATIENCE[link.kind]
         if idle[link.kind] >= patience or link.key in chain.visited:
             continue
-        if not (link.kind >= Kind.TAXONOMY and has_whole_list) and _is_wanted(state, link, covered_since):
+        if not (link.kind >= Kind.TAXONOMY and has_whole_list) and _is_wanted(
+            state, link, covered_since
+        ):
             chain.visited.add(link.key)
             before = collector.count
             yield from _read(state, reader, chain, link)

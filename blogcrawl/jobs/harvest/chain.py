@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
-from blogcrawl.jobs.feeds import is_api
 from blogcrawl.jobs.harvest.collector import Collector
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
@@ -61,7 +60,8 @@ class Chain:
                 reach.is_settled = True
                 break
             if self._collector.is_full:
-                state.cap, reach.is_settled = f"max_posts ({state.limits.max_posts})", True
+                state.stop_at_max_posts()
+                reach.is_settled = True
                 break
             index = yield from self._next(index, reach)
         return reach
@@ -74,8 +74,7 @@ class Chain:
             state.fruitless = 0  # passing posts that are known is progress too
         if index.entries or not fresh:
             state.neighbours.add_listing(index)
-        whole = index.feed is not None and is_api(index.url)
-        return (yield from self._collector.take(self._source, fresh, whole=whole))
+        return (yield from self._collector.take(self._source, fresh))
 
     def _unlisted(self, index: Index) -> list[Entry]:
         """A page that lists a single post does not look like a listing, so its links stand in."""

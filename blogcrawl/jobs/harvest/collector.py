@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 from blogcrawl import urls
-from blogcrawl.extract.blog.entries import Entry, permalink_of
+from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.blog.reader import BlogReader, PostPage
-from blogcrawl.extract.body import render
 from blogcrawl.extract.site import addresses
-from blogcrawl.jobs.harvest.completion import all_comments, comments_from_feed, whole_body
+from blogcrawl.jobs.harvest.completion import comments_from_feed
 from blogcrawl.jobs.harvest.publisher import Publisher
 from blogcrawl.jobs.harvest.state import State
-from blogcrawl.jobs.harvest.trust import PROBES, is_excerpt
+from blogcrawl.jobs.harvest.trust import PROBES
 from blogcrawl.jobs.steps import Job
 
 _EXAMPLES = PROBES  # pages that are studied together
@@ -25,10 +23,12 @@ class Collector:
     def __init__(self, state: State, reader: BlogReader) -> None:
         self._state = state
         self._reader = reader
-        self._publisher = Publisher(state)
+        self._publisher = Publisher(state, reader)
         self._tried: set[str] = set()
-        self._held: list[tuple[str, PostPage]] = []  # pages that wait for a rule to be learned
+        self._shared_pages: set[str] = set()  # the pages of posts that have none of their own
+        self._held: list[PostPage] = []  # pages that wait for a rule to be learned
         self._has_studied = state.is_repeat
+        self._api_has_comments = True
 
     @property
     def count(self) -> int:
@@ -39,18 +39,15 @@ class Collector:
     def is_full(self) -> bool:
         return 0 < self._state.limits.max_posts <= self.count
 
-    def take(self, source: str, entries: Iterable[Entry], *, whole: bool = False) -> Job[bool]:
-        """Read what is new or changed among `entries`, and say whether anything was.
-
-        `whole` entries come from the blog's own database, so their pages have nothing to add.
-        """
+    def take(self, source: str, entries: Iterable[Entry]) -> Job[bool]:
+        """Read what is new or changed among `entries`, and say whether anything was."""
         state, has_news = self._state, False
         for entry in entries:
             id_ = state.ledger.id_of(entry)
-            if id_ is None and state.is_too_old(entry):
+            if id_ is None and (state.is_too_old(entry) or self._is_shared_page(entry)):
                 continue
             if self.is_full and id_ not in state.ledger.met:
-                state.cap = f"max_posts ({state.limits.max_posts})"
+                state.stop_at_max_posts()
                 break
             if state.is_trapped:
                 break
@@ -59,74 +56,69 @@ class Collector:
             is_due = is_news or state.limits.refresh or (id_ is None and not state.is_repeat)
             if is_due and entry.key not in self._tried and id_ not in self._publisher.read:
                 self._tried.add(entry.key)
-                yield from self._read(source, entry, id_, whole)
+                yield from self._read(entry, id_)
             elif id_ is not None:
                 state.ledger.meet(id_, entry)
+            if not entry.has_page:
+                self._shared_pages.add(urls.page_key(entry.url))
         return has_news
 
     def flush(self) -> Job[None]:
         """Study the pages that were held back, and give out their posts."""
         held, self._held = self._held, []
-        if held:
-            self._has_studied = True
-            pages = self._reader.study([page for _, page in held])
-            for (source, _), page in zip(held, pages, strict=True):
-                yield from self._finish(source, page)
+        self._has_studied |= bool(held)
+        for page in self._reader.study(held):
+            yield from self._publisher.from_page(page)
 
-    def _read(self, source: str, entry: Entry, id_: str | None, whole: bool) -> Job[None]:
+    def _is_shared_page(self, entry: Entry) -> bool:
+        return entry.is_guess and entry.key in self._shared_pages
+
+    def _read(self, entry: Entry, id_: str | None) -> Job[None]:
         state = self._state
-        if not self._wants_page(entry, whole):
-            yield from self._from_entry(source, entry)
+        if (yield from self._is_enough(entry)):
+            yield from self._publisher.from_entry(entry)
             return
         missed = state.visit.missed
         get = state.visit.follow if entry.is_guess else state.visit.get
-        read = partial(self._reader.read_post, entry)
-        found = yield from get(state.spelling.of(entry.url), read)
-        if isinstance(found, PostPage):
-            state.spelling.observe(entry.url, found.document.url)
-        state.fruitless += 1
+        found = yield from get(state.spelling.of(entry.url), partial(self._reader.read_post, entry))
+        # A stretch of dead links in a true archive is no trap.
+        state.fruitless += entry.is_guess or not state.visit.found_it_gone
         if state.visit.missed > missed:
-            state.ledger.retry(source, entry)
-        if isinstance(found, PostPage) and state.is_own_page(found.document.url):
-            yield from self._hold_or_finish(source, found)
-        elif isinstance(found, Index) and (yield from self._from_shared_page(found)):
-            return
-        else:
+            state.ledger.retry(entry)
+        if isinstance(found, PostPage) and self._is_post(found):
+            state.spelling.observe(entry.url, found.document.url)
+            yield from self._hold_or_publish(found)
+        elif not (isinstance(found, Index) and (yield from self._from_shared_page(found))):
             yield from self._without_page(entry, id_)
+
+    def _is_enough(self, entry: Entry) -> Job[bool]:
+        """Whether the entry's page can be done without, or has to be."""
+        if not self._state.may_fetch(entry.url):
+            return True
+        if not entry.has_page:
+            return entry.is_whole or not entry.is_from_feed
+        if self._reader.override:
+            return False
+        if not (entry.is_from_api and entry.is_whole):
+            return not self._state.trust.needs_page(entry)
+        if entry.draft.comment_count is None and self._api_has_comments:
+            comments = yield from comments_from_feed(self._state.visit, entry)
+            self._api_has_comments = self._state.visit.last_failure is None
+            if self._api_has_comments:
+                entry.draft.comments, entry.draft.comment_count = comments, len(comments)
+        return entry.draft.comment_count is not None
 
     def _without_page(self, entry: Entry, id_: str | None) -> Job[None]:
         """What is stored is better than an excerpt, and an excerpt is better than nothing."""
-        state = self._state
-        if entry.is_from_feed and entry.is_whole and id_ is None:
-            yield from self._publisher.from_entry(entry)
-        elif state.visit.found_it_gone:
-            if id_ is not None and not entry.is_whole:
+        state, is_whole = self._state, entry.is_from_feed and entry.is_whole
+        if state.visit.found_it_gone and not is_whole:
+            if id_ is not None:
                 state.remove(id_)
         elif id_ is not None:
             state.ledger.meet(id_, entry)
-        elif entry.draft.body and entry.draft.published:
+        elif is_whole or (entry.draft.body and entry.draft.published):
+            entry.draft.truncated = not is_whole
             yield from self._publisher.from_entry(entry)
-
-    def _wants_page(self, entry: Entry, whole: bool) -> bool:
-        if not self._state.may_fetch(entry.url):
-            return False
-        if not entry.has_page:
-            return entry.is_from_feed and not entry.is_whole
-        if self._reader.override:
-            return True
-        if whole and entry.is_whole and entry.draft.comment_count is not None:
-            return False
-        return self._state.trust.needs_page(entry)
-
-    def _from_entry(self, source: str, entry: Entry) -> Job[None]:
-        draft, missed = entry.draft, self._state.visit.missed
-        if (draft.comment_count or 0) > len(draft.comments):
-            draft.comments = (
-                yield from comments_from_feed(self._state.visit, entry)
-            ) or draft.comments
-        if self._state.visit.missed > missed:
-            self._state.ledger.retry(source, entry)
-        yield from self._publisher.from_entry(entry)
 
     def _from_shared_page(self, index: Index) -> Job[bool]:
         """Take the posts that have no page but this one, and say whether there were any."""
@@ -135,40 +127,20 @@ class Collector:
         yield from self.take("page", residents)
         return bool(residents)
 
-    def _hold_or_finish(self, source: str, page: PostPage) -> Job[None]:
+    def _hold_or_publish(self, page: PostPage) -> Job[None]:
         if page.is_ruled and self._has_studied:
-            yield from self._finish(source, page)
-        elif self._is_post(page):
-            self._held.append((source, page))
-            if len(self._held) >= _EXAMPLES:
-                yield from self.flush()
+            yield from self._publisher.from_page(page)
+            return
+        self._held.append(page)
+        if len(self._held) >= _EXAMPLES:
+            yield from self.flush()
 
     def _is_post(self, page: PostPage) -> bool:
         """Short of a feed's word, a post is known by its date."""
-        entry = page.entry
-        if entry.is_guess and not addresses.may_be_post(urls.page_key(page.document.url)):
+        entry, url, published = page.entry, page.document.url, page.draft.published
+        if not self._state.is_own_page(url):
             return False
-        if page.draft.published or entry.is_from_feed:
-            return True
-        return not entry.is_guess and self._state.shapes.fits(entry.key)
-
-    def _finish(self, source: str, page: PostPage) -> Job[None]:
-        state, entry, draft = self._state, page.entry, page.draft
-        if not self._is_post(page):
-            return
-        missed = state.visit.missed
-        state.trust.compare(page)
-        if (
-            entry.is_from_feed
-            and entry.is_whole
-            and not (self._reader.override or is_excerpt(page))
-        ):
-            body, draft = render(entry.draft, entry.base_url), replace(draft, method="feed")
-        else:
-            body = yield from whole_body(state.visit, self._reader, page)
-        draft = replace(draft, comments=(yield from all_comments(state.visit, self._reader, page)))
-        if state.visit.missed > missed:
-            state.ledger.retry(source, entry)
-        related = state.neighbours.add_post(page.document, body.links)
-        url = permalink_of(draft, page.document.url) if entry.has_page else entry.url
-        yield from self._publisher.from_page(entry, draft, body, url, page.document, related)
+        if entry.is_guess:
+            is_past = bool(published) and (published or "")[:7] <= f"{page.document.fetched:%Y-%m}"
+            return is_past and addresses.may_be_post(urls.page_key(url))
+        return bool(published) or entry.is_from_feed or self._state.shapes.fits(entry.key)

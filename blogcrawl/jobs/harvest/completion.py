@@ -47,8 +47,8 @@ def all_comments(visit: Visit, reader: BlogReader, page: PostPage) -> Job[list[C
     comments = page.draft.comments
     if page.section.more_pages:
         comments = yield from _from_pages(visit, reader, page.document.url, page.section)
-    if shown.comment_count and not comments:
-        comments = yield from comments_from_feed(visit, page.entry)
+    if len(comments) < (shown.comment_count or 0):
+        comments = max(comments, (yield from comments_from_feed(visit, page.entry)), key=len)
     return comments
 
 

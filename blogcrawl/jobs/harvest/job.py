@@ -10,7 +10,8 @@ from blogcrawl.extract.blog.index import Index, feed_index
 from blogcrawl.extract.blog.reader import BlogReader
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.rule import RuleBook
-from blogcrawl.jobs.feeds import first_feed, front_door, is_api
+from blogcrawl.extract.site.addresses import is_api
+from blogcrawl.jobs.feeds import first_feed, front_door
 from blogcrawl.jobs.harvest.archives import read_archives
 from blogcrawl.jobs.harvest.chain import Chain, Reach
 from blogcrawl.jobs.harvest.collector import Collector
@@ -53,7 +54,6 @@ class _Harvest:
         self._front = front
         self._collector = Collector(state, reader)
         state.home = front.url if front.feed is None else front.feed.home or site_root(front.url)
-        state.language = front.document.language if front.document is not None else None
 
     def run(self) -> Job[None]:
         state, collector = self._state, self._collector
@@ -77,7 +77,7 @@ class _Harvest:
         state = self._state
         state.fruitless = 0
         result = yield from job
-        if state.is_trapped:
+        if state.is_trapped and not state.visit.missed:
             state.cap = state.cap or TRAP
         yield from self._collector.flush()
         return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -11,29 +12,31 @@ from blogcrawl.extract.text import letters
 from blogcrawl.model import Post
 
 _OPENING = 300  # characters in which two posts of one day and title differ
-_DISTINCTIVE = 200  # a shorter text may well be posted twice
-_RETRY = "retry"
+_NUMBER = re.compile(r"\d+")
 
 
 class Known(NamedTuple):
     url: str
+    day: str
     has_page: bool
     from_feed: bool
     opening: int
-    text: int  # its date and text; 0 where that is too little to know it by
+    text: int
     content: int  # all that an author or a commenter can change
 
     @classmethod
     def of(cls, post: Post, entry: Entry) -> Known:
-        text = letters(post.text)
-        is_distinctive = len(text) >= _DISTINCTIVE
+        text = letters(post.text) or post.html
         comments = letters("".join(comment.text for comment in post.comments))
+        # A calendar's empty pages differ only in their numbers.
+        gist = text if len(text) > _OPENING or not entry.is_guess else _NUMBER.sub("", text)
         return cls(
             post.url,
+            (post.published or "")[:10],
             entry.has_page,
             entry.is_from_feed,
-            _digest(text[:_OPENING] or post.html),
-            _digest(f"{(post.published or '')[:10]} {text}") if is_distinctive else 0,
+            _digest(text[:_OPENING]),
+            _digest(gist),
             _digest(f"{letters(post.title or '')} {text} {comments}"),
         )
 
@@ -44,11 +47,14 @@ class Ledger:
         self.met: set[str] = set()  # the posts that this run has come across
         self._aliases: dict[str, str] = dict(stored.get("aliases", {}))
         self._marks: dict[str, str] = dict(stored.get("marks", {}))
-        self._by_old_text = {known.text: id_ for id_, known in self.posts.items() if known.text}
+        self._by_text = {known.text: id_ for id_, known in self.posts.items()}
+        self._due = set(stored.get("retries", []))
+        self._retries: set[str] = set()
 
     def to_dict(self) -> dict[str, Any]:
         posts = {id_: [*known] for id_, known in self.posts.items()}
-        return {"posts": posts, "aliases": self._aliases, "marks": self._marks}
+        retries = sorted(self._retries)
+        return {"posts": posts, "aliases": self._aliases, "marks": self._marks, "retries": retries}
 
     def id_at(self, key: str) -> str | None:
         id_ = urls.post_id(key)
@@ -73,13 +79,13 @@ class Ledger:
         other = self.posts[id_]
         return id_ if other.opening == known.opening or other.has_page != known.has_page else None
 
-    def earlier_self_of(self, known: Known) -> str | None:
-        """A post of an earlier run with this one's day and text, which may have been renamed."""
-        id_ = self._by_old_text.get(known.text)
-        return id_ if id_ in self.posts and id_ not in self.met else None
+    def with_text_of(self, known: Known) -> str | None:
+        id_ = self._by_text.get(known.text)
+        return id_ if id_ in self.posts else None
 
     def record(self, id_: str, known: Known, name: str) -> None:
         self.posts[id_] = known
+        self._by_text[known.text] = id_
         self._aliases[_short(f"name {name}")] = id_
 
     def meet(self, id_: str, entry: Entry, *keys: str) -> None:
@@ -91,27 +97,25 @@ class Ledger:
 
     def note(self, source: str, entry: Entry, id_: str | None) -> bool:
         """Remember what `source` shows of the entry, and say whether that is news."""
-        slot, mark = _slot(source, entry.key), entry.mark()
+        slot, mark = _short(f"{source} {entry.key}"), entry.mark()
         before = self._marks.get(slot)
         self._marks[slot] = mark
+        if self._due and _short(entry.key) in self._due:
+            return True
         if before is None and id_ is not None:
             known = self.posts[id_]
             has_moved = entry.is_from_feed and known.from_feed and entry.has_page
             return has_moved and urls.page_key(known.url) != entry.key
         return before != mark
 
-    def retry(self, source: str, entry: Entry) -> None:
+    def retry(self, entry: Entry) -> None:
         """Make the entry news again in the next run."""
-        self._marks[_slot(source, entry.key)] = _RETRY
+        self._retries.add(_short(entry.key))
 
 
 def _guid_key(entry: Entry) -> str:
     guid = entry.draft.guid
     return f"guid {guid} {entry.day}" if guid and guid != entry.url else ""
-
-
-def _slot(source: str, key: str) -> str:
-    return _short(f"{source} {key}")
 
 
 def _short(key: str) -> str:

@@ -1,13 +1,16 @@
-"""Gives each post its lasting id, and yields it unless this run has done so already."""
+"""Makes each post whole, gives it its lasting id, and yields it once."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from blogcrawl import urls
-from blogcrawl.extract.blog.entries import Entry, name_of
-from blogcrawl.extract.body import Body, render
-from blogcrawl.extract.compose import compose
-from blogcrawl.extract.document import Document
+from blogcrawl.extract.blog.entries import Entry, name_of, permalink_of
+from blogcrawl.extract.blog.reader import BlogReader, PostPage
+from blogcrawl.extract.body import render
+from blogcrawl.extract.compose import compose, compose_entry
 from blogcrawl.extract.draft import Draft
+from blogcrawl.jobs.harvest.completion import all_comments, whole_body
 from blogcrawl.jobs.harvest.ledger import Known
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
@@ -15,36 +18,48 @@ from blogcrawl.model import Post
 
 
 class Publisher:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, reader: BlogReader) -> None:
         self.read: set[str] = set()  # the ids of the posts that this run has read
         self._state = state
+        self._reader = reader
 
     def from_entry(self, entry: Entry) -> Job[None]:
-        body = render(entry.draft, entry.base_url)
-        post = compose(
-            entry.draft, body, key=entry.key, url=entry.url, fetched=entry.fetched,
-            language=entry.language or self._state.language,
-        )  # fmt: skip
-        yield from self._publish(post, entry, entry.draft, entry.key)
+        yield from self._publish(compose_entry(entry), entry, entry.draft, entry.key)
 
-    def from_page(
-        self, entry: Entry, draft: Draft, body: Body, url: str, page: Document, related: list[str]
-    ) -> Job[None]:
+    def from_page(self, page: PostPage) -> Job[None]:
+        state, entry, document = self._state, page.entry, page.document
+        missed = state.visit.missed
+        if state.trust.confirms(page) and not self._reader.override:
+            method, body = "feed", render(entry.draft, entry.base_url)
+        else:
+            method, body = (
+                page.draft.method,
+                (yield from whole_body(state.visit, self._reader, page)),
+            )
+        comments = yield from all_comments(state.visit, self._reader, page)
+        if state.visit.missed > missed:
+            state.ledger.retry(entry)
+            if id_ := state.ledger.id_of(entry):
+                state.ledger.meet(id_, entry)  # the stored post has the parts that failed today
+                return
+        draft = replace(page.draft, method=method, comments=comments)
+        url = permalink_of(draft, document.url) if entry.has_page else entry.url
         key = urls.page_key(url) if entry.has_page else entry.key
-        post = compose(draft, body, key=key, url=url, fetched=page.fetched, language=page.language)
-        post.related_links = related
+        post = compose(draft, body, key, url, document.fetched, document.language)
+        post.related_links = state.neighbours.add_post(document, body.links)
         yield from self._publish(post, entry, draft, key)
 
     def _publish(self, post: Post, entry: Entry, draft: Draft, key: str) -> Job[None]:
         state, ledger = self._state, self._state.ledger
+        if state.is_before_since(post.published):
+            state.fruitless = 0
+            return
         if not (post.html or post.title):
             state.visit.problems["no post on the page"] += 1
             return
-        if state.is_before_since(post.published):
-            return
         known, name = Known.of(post, entry), name_of(draft)
         id_ = ledger.id_at(key) or ledger.id_of(entry) or ledger.twin_of(name, known)
-        post.id = id_ or (yield from self._id_before_renaming(known)) or post.id
+        post.id = id_ or (yield from self._id_by_text(known, entry)) or post.id
         ledger.meet(post.id, entry, key)
         if post.id in self.read:
             return
@@ -60,12 +75,16 @@ class Publisher:
         post.blog, post.blog_title, post.engine = state.home, state.title, state.engine
         yield post
 
-    def _id_before_renaming(self, known: Known) -> Job[str | None]:
-        """A new headline may change a post's address and guid, and leave its text."""
+    def _id_by_text(self, known: Known, entry: Entry) -> Job[str | None]:
+        """The post with this text, where this is another address of it, or its new one."""
         state = self._state
-        id_ = state.ledger.earlier_self_of(known)
-        if id_ is None or not (before := state.ledger.posts[id_]).has_page:
-            return id_
+        id_ = state.ledger.with_text_of(known)
+        if id_ is None or id_ in state.ledger.met:
+            return id_ if entry.is_guess else None
+        before = state.ledger.posts[id_]
+        if not before.has_page:
+            return id_ if before.day == known.day else None
+        # A new headline may change a post's address and its guid, and leave its text.
         ends_at = yield from state.visit.get(before.url, lambda answer: answer.url, guess=True)
         has_moved = ends_at is not None and urls.page_key(ends_at) == urls.page_key(known.url)
         return id_ if has_moved or state.visit.found_it_gone else None

@@ -29,7 +29,6 @@ class State:
         self.limits = limits
         self.title: str | None = None
         self.engine: str | None = None
-        self.language: str | None = None
         self.visit = Visit()
         self.ledger = Ledger(self.before.get("ledger", {}))
         self.shapes = PostShapes(self.before.get("shapes"))
@@ -88,6 +87,9 @@ class State:
         if not addresses.may_be_post(key) or (self.is_exhaustive and key in self.neighbours.menu):
             return False
         return self.shapes.fits(key) if self.shapes.known else self.is_within_blog(key)
+
+    def stop_at_max_posts(self) -> None:
+        self.cap = f"max_posts ({self.limits.max_posts})"
 
     def remove(self, id_: str) -> None:
         del self.ledger.posts[id_]

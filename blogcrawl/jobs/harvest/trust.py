@@ -32,20 +32,24 @@ class FeedTrust:
             return True
         return (draft.comment_count or 0) > len(draft.comments) or _is_one_paragraph(draft)
 
-    def compare(self, page: PostPage) -> None:
+    def confirms(self, page: PostPage) -> bool:
+        """Whether the page's entry has its whole text. What the two show is remembered."""
         shown, read = page.entry.draft, page.draft
         self.pages_have_comments |= page.section.is_open
-        if page.entry.is_from_feed and page.entry.is_whole:
-            self.probes += not _is_one_paragraph(shown)
-            self.pages_say_more |= (
-                is_excerpt(page)
-                or are_days_apart(shown.published, read.published)
-                or bool(read.authors and not shown.authors)
-                or bool(read.comments and shown.comment_count == 0)
-            )
+        if not (page.entry.is_from_feed and page.entry.is_whole):
+            return False
+        is_cut = _is_excerpt(page)
+        self.probes += not _is_one_paragraph(shown)
+        self.pages_say_more |= (
+            (is_cut and not _is_one_paragraph(shown))
+            or are_days_apart(shown.published, read.published)
+            or bool(read.authors and not shown.authors)
+            or bool(read.comments and shown.comment_count == 0)
+        )
+        return not is_cut
 
 
-def is_excerpt(page: PostPage) -> bool:
+def _is_excerpt(page: PostPage) -> bool:
     """Whether the page has more text than its entry, which showed no sign of a cut."""
     shown, read = body_length(page.entry.draft), body_length(page.draft)
     return read > shown * 2 or (read > shown and has_more_prose(page.draft, page.entry.draft))

@@ -10,8 +10,9 @@ from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index, feed_index
 from blogcrawl.extract.blog.reader import BlogReader, PostPage
 from blogcrawl.extract.body import Body, render
+from blogcrawl.extract.site.addresses import is_api
 from blogcrawl.extract.text import words
-from blogcrawl.jobs.feeds import first_feed, is_api
+from blogcrawl.jobs.feeds import first_feed
 from blogcrawl.jobs.steps import Job
 from blogcrawl.jobs.visit import Visit
 
