@@ -5,7 +5,6 @@ As a proxy it can give each site a host name, and the posts the same ids whateve
 
 from __future__ import annotations
 
-import os
 import sys
 import threading
 import time
@@ -42,11 +41,10 @@ class WorldServer(ThreadingHTTPServer):
         self.server_close()
 
     @property
-    def environment(self) -> dict[str, str]:
-        """This process's environment, with every request sent here."""
+    def proxy_variables(self) -> dict[str, str]:
+        """The environment variables that send every request here."""
         proxy = f"http://127.0.0.1:{self.server_port}"
-        kept = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
-        return kept | {"http_proxy": proxy, "https_proxy": proxy}
+        return {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": ""}
 
     def server_bind(self) -> None:
         # HTTPServer's own looks up this machine's name, which can take many seconds.
