@@ -11,7 +11,6 @@ import socket
 import ssl
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
 from functools import cached_property
 from ipaddress import ip_address
 from time import monotonic
@@ -27,6 +26,7 @@ from scrapy.http import Response
 from yarl import URL
 
 from blogcrawl.jobs.steps import Failure
+from blogcrawl.middlewares.bodies import BodyReader
 from blogcrawl.middlewares.errors import FetchError, UnreachableError
 from blogcrawl.middlewares.guard import PRIVATE
 from blogcrawl.middlewares.messages import ADDRESS_CHECK, SENT, is_media
@@ -34,9 +34,6 @@ from blogcrawl.politeness.addresses import Address
 
 _CONNECT_SECONDS = 15.0
 _MAX_HEADER_BYTES = 64 * 1024
-# Only a few answers at a time may grow large, which bounds memory however many hosts misbehave.
-_LARGE_BYTES = 512 * 1024
-_LARGE_AT_A_TIME = 4
 
 AddressCheck = Callable[[Address], bool]
 
@@ -47,9 +44,8 @@ class GuardedHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._settings = settings = crawler.settings
-        self._max_bytes = settings.getint("DOWNLOAD_MAXSIZE")
+        self._bodies = BodyReader(settings.getint("DOWNLOAD_MAXSIZE"))
         self._seconds = settings.getfloat("DOWNLOAD_TIMEOUT")
-        self._large = asyncio.Semaphore(_LARGE_AT_A_TIME)
         # One for each check, so that a connection or a DNS answer is never reused unchecked.
         self._sessions: dict[AddressCheck | None, aiohttp.ClientSession] = {}
         lookups = ThreadPoolExecutor(settings.getint("REACTOR_THREADPOOL_MAXSIZE"))
@@ -90,27 +86,8 @@ class GuardedHandler(BaseDownloadHandler):
     async def _read(self, answer: aiohttp.ClientResponse, deadline: asyncio.Timeout) -> bytes:
         if is_media(answer.headers.get("Content-Type", "")):
             return b""
-        self._check_size(answer.content_length or 0)
-        chunks, size = [], 0
-        async with AsyncExitStack() as stack:
-            async for chunk in answer.content.iter_any():
-                if size <= _LARGE_BYTES < size + len(chunk):
-                    await self._wait_for_room(stack, deadline)
-                size += len(chunk)
-                self._check_size(size)
-                chunks.append(chunk)
-            return b"".join(chunks)
-
-    async def _wait_for_room(self, stack: AsyncExitStack, deadline: asyncio.Timeout) -> None:
-        """The wait is ours, so it does not count against the server's time."""
-        when, since = deadline.when(), monotonic()
-        deadline.reschedule(None)
-        await stack.enter_async_context(self._large)
-        deadline.reschedule(when and when + monotonic() - since)
-
-    def _check_size(self, size: int) -> None:
-        if 0 < self._max_bytes < size:
-            raise FetchError(Failure(f"larger than {self._max_bytes / 2**20:.3g} MB"))
+        self._bodies.check_size(answer.content_length or 0)
+        return await self._bodies.read(answer.content.iter_any(), deadline)
 
     def _session(self, check: AddressCheck | None) -> aiohttp.ClientSession:
         if check not in self._sessions:
