@@ -26,11 +26,9 @@ ITEM_PIPELINES = {
     "blogcrawl.pipelines.store.StorePipeline": -10,
 }
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-EXTENSIONS_BASE = _EXTENSIONS | {
-    "scrapy.extensions.feedexport.FeedExporter": None,  # type: ignore[dict-item]
-    "blogcrawl.crawl.feeds.CheckedFeedExporter": 0,
-}
+EXTENSIONS_BASE = _EXTENSIONS | {"blogcrawl.crawl.feeds.CheckedFeedExporter": 0}
+del EXTENSIONS_BASE["scrapy.extensions.feedexport.FeedExporter"]
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = dict.fromkeys(
-    ("jsonl", "jsonlines", "jl", "ndjson"), "blogcrawl.crawl.feeds.RecordLinesExporter"
-)
+    ("jsonl", "jsonlines", "jl", "ndjson"), "blogcrawl.crawl.exporters.RecordLinesExporter"
+) | {"csv": "blogcrawl.crawl.exporters.RecordCsvExporter"}

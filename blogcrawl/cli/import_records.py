@@ -75,7 +75,7 @@ class _Reader:
 
 def _open(name: str) -> IO[str]:
     file = gzip.open(name) if name.endswith(".gz") else click.open_file(name, "rb")  # noqa: SIM115
-    buffered = io.BufferedReader(file)  # type: ignore[arg-type,type-var]
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
     encoding = json.detect_encoding(buffered.peek(4)[:4])
     # A crash may cut a character in two. Escaped, it spoils only its own line.
     return io.TextIOWrapper(buffered, encoding, "surrogateescape")

@@ -7,7 +7,7 @@ a harvested blog's posts back from the store, so they cannot differ.
 from __future__ import annotations
 
 from blogcrawl.crawl.context import Crawl
-from blogcrawl.crawl.driver import check_is_running, through_pipelines
+from blogcrawl.crawl.driver import export, through_pipelines
 from blogcrawl.crawl.feeds import CheckedFeedExporter
 from blogcrawl.crawl.planning import HARVEST
 from blogcrawl.pipelines.items import Flush, Relabel
@@ -43,7 +43,6 @@ class Delivery:
         most = 0 if blog.is_seed else arguments.max_posts
         listed = crawl.store.posts.listed(blog.key, arguments.since, most)
         for entry in await crawl.ask(self._owed, blog.key, listed):
-            check_is_running(crawl.crawler)
             await self._write(entry)
         await through_pipelines(crawl.crawler, Flush())
         if self._feeds:
@@ -66,9 +65,5 @@ class Delivery:
             return
         if entry.model != crawl.labeller.fingerprint:
             await through_pipelines(crawl.crawler, Relabel(post))
-        await crawl.crawler.engine.scraper.start_itemproc_async(post.to_dict(), response=None)
-        if crawl.error:
-            raise crawl.error
-        crawl.progress.records += 1
-        method = post.method or "unknown"
-        crawl.progress.methods[method] = crawl.progress.methods.get(method, 0) + 1
+        if await export(crawl.crawler, post.to_dict()):
+            crawl.progress.count_record(post.method or "unknown")

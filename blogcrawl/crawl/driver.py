@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import sqlite3
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from blogcrawl.jobs.steps import Failure, Fetch, Job, Page
 from blogcrawl.middlewares.download import download
 from blogcrawl.middlewares.errors import StoppedError
-from blogcrawl.model import Post
+from blogcrawl.model import Post, Record
 from blogcrawl.pipelines.extraction import internal_failure
 from blogcrawl.pipelines.items import BlogPost
 from blogcrawl.store import Blog, StorageError
@@ -48,6 +50,24 @@ async def through_pipelines(crawler: Crawler, item: object) -> None:
     """Returns once the pipelines have done their work on `item`, which is not exported."""
     with suppress(DropItem):
         await crawler.engine.scraper.itemproc.process_item_async(item)
+
+
+async def export(crawler: Crawler, record: Record) -> bool:
+    """Through the user's pipelines to the feeds. False where a pipeline dropped it.
+
+    Scrapy's own way to do this logs a pipeline's error and goes on, and never ends a close that
+    began meanwhile.
+    """
+    check_is_running(crawler)
+    send = partial(crawler.signals.send_catch_log_async, response=None, spider=crawler.spider)
+    try:
+        item = await crawler.engine.scraper.itemproc.process_item_async(record)
+    except DropItem as dropped:
+        await send(signals.item_dropped, item=record, exception=dropped)
+        return False
+    check_is_running(crawler)
+    await send(signals.item_scraped, item=item)
+    return True
 
 
 def check_is_running(crawler: Crawler) -> None:

@@ -8,11 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
-import orjson
 from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.exporters import JsonLinesItemExporter
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from blogcrawl.errors import BlogcrawlError
@@ -21,17 +19,6 @@ from blogcrawl.store import StorageError
 
 if TYPE_CHECKING:
     from blogcrawl.crawl.context import Crawl
-
-
-class RecordLinesExporter(JsonLinesItemExporter):
-    """The same lines as its parent's, several times faster."""
-
-    def export_item(self, item: Any) -> None:
-        if type(item) is dict and self.fields_to_export is None and self.encoding == "utf-8":
-            with suppress(TypeError):  # a user's pipeline has added what only the parent knows
-                self.file.write(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE))
-                return
-        super().export_item(item)
 
 
 class CheckedFeedExporter(FeedExporter):

@@ -40,6 +40,11 @@ def write(selection: Selection, out: BinaryIO) -> int:
     return count
 
 
+def as_text(cell: str) -> str:
+    """What a spreadsheet would run as a formula is marked as text."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
 def _row(post: Post) -> list[object]:
     values = post.to_dict() | {
         "authors": "; ".join(post.authors),
@@ -57,4 +62,4 @@ def _cells(text: str) -> list[str]:
     is_narrow = len(text.encode("utf-16-le")) == 2 * len(text)
     size = _CELL_UNITS if is_narrow else _CELL_UNITS // 2
     pieces = (text[start : start + size] for start in range(0, len(text) or 1, size))
-    return [f"'{piece}" if _FORMULA.match(piece) else piece for piece in pieces]
+    return list(map(as_text, pieces))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
-from twisted.python.failure import Failure
 
 from blogcrawl.crawl.context import Crawl
 from blogcrawl.crawl.ending import end, unread_seeds
@@ -27,6 +27,7 @@ class BlogsSpider(Spider):
         # Also for the name of an output: %(job)s-%(run)s-%(worker)s.jsonl
         self.job, self.run, self.worker = crawl.job, crawl.run, crawl.frontier.worker
         self.seed_urls, self.seed_hosts = crawl.seed_urls, crawl.seed_hosts
+        self._working: asyncio.Task[None] | None = None
         self._close_reason = "shutdown"
 
     @classmethod
@@ -34,7 +35,6 @@ class BlogsSpider(Spider):
         # Scrapyd adds arguments of its own, which start with an underscore.
         given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
         spider = super().from_crawler(crawler, Crawl(crawler, given))
-        crawler.signals.connect(spider._on_item_error, signals.item_error)
         crawler.signals.connect(spider._on_engine_stopped, signals.engine_stopped)
         return spider
 
@@ -45,6 +45,18 @@ class BlogsSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         """Yields nothing: each job fetches its own pages, one after another."""
+        self._working = asyncio.create_task(self._work())
+        await asyncio.wait([self._working])
+        return
+        yield
+
+    async def closed(self, reason: str) -> None:
+        self._close_reason = reason
+        if self._working:
+            self._working.cancel()
+            await asyncio.wait([self._working])
+
+    async def _work(self) -> None:
         crawl = self.crawl
         try:
             crawl.verdict = unread_seeds(await Worker(crawl).work())
@@ -57,15 +69,7 @@ class BlogsSpider(Spider):
             crawl.fail(StorageError(f"cannot use the store: {error}"))
         except Exception as error:
             self.logger.exception("The worker failed")
-            crawl.fail(BlogcrawlError(f"internal error: {error!r}"))
-        return
-        yield
-
-    def closed(self, reason: str) -> None:
-        self._close_reason = reason
-
-    def _on_item_error(self, failure: Failure) -> None:
-        self.crawl.fail(BlogcrawlError(f"a pipeline lost a record: {failure.value}"))
+            crawl.fail(BlogcrawlError(f"the worker failed: {error!r}"))
 
     def _on_engine_stopped(self) -> None:
         end(self.crawl, self._close_reason)

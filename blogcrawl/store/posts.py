@@ -145,20 +145,21 @@ class Posts:
     def _put(self, post: Post, site: str | None, model: str | None) -> int:
         url_key = page_key(post.url)
         known = self._db.execute("SELECT row, site FROM posts WHERE id = ?", (post.id,)).fetchone()
-        row, owner = known or (None, None)
+        row: int = known[0] if known else 0
+        owner = known[1] if known else None
         if site and owner and _claim(owner, url_key) > _claim(site, url_key):
-            return int(row)
+            return row
         record = to_json(post.to_dict())
         site = site or owner or (page_key(post.blog) if post.blog else host_of(post.url))
         label = post.sentiment and post.sentiment.label
         facts = (post.published or "", post.language, label, post.method, _digest(post), model)
         cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts, self.revision() + 1))
-        row = row or cursor.lastrowid
+        row = row or cursor.lastrowid or 0
         self._db.execute(
             "INSERT OR REPLACE INTO bodies VALUES (?, ?, ?)",
             (row, record, to_json(post.related_links)),
         )
-        return int(row)
+        return row
 
 
 def _claim(site: str, url_key: str) -> tuple[int, str]:

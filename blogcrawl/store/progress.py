@@ -23,6 +23,10 @@ class Progress:
     methods: dict[str, int] = field(default_factory=dict)  # those records, by method
     requests: int = 0
 
+    def count_record(self, method: str) -> None:
+        self.records += 1
+        self.methods[method] = self.methods.get(method, 0) + 1
+
     @property
     def rate(self) -> float:
         """Requests a second."""

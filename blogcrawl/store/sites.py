@@ -42,7 +42,9 @@ class Blog:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Blog:
-        return cls(**values | {"fate": Fate(values["fate"])})
+        blog = cls(**values)
+        blog.fate = Fate(blog.fate)
+        return blog
 
 
 _COLUMNS = [column.name for column in fields(Blog)]

@@ -12,7 +12,7 @@ from blogcrawl.store import Store
 from tests.support.web import Server, blog_routes
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 120  # seconds; only a test that fails waits so long
+PATIENCE = 60  # seconds; only a test that fails waits so long
 
 
 def home(name):
@@ -34,7 +34,8 @@ class Web(Server):
 
     def hold(self, url):
         """The next request for `url` gets no answer until the result is opened."""
-        gate = Gate(self.routes[url])
+        page = self.routes[url]
+        gate = Gate(page[-1] if isinstance(page, list) else page)
         self[url] = [gate, gate.page]
         return gate
 
