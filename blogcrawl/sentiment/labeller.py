@@ -56,12 +56,12 @@ class Labeller:
     def label(self, text: str, declared: str | None = None) -> Sentiment | None:
         """None where no model knows the text's language. `declared` only settles close calls."""
         model = self._model_for_text(text, declared)
-        return model and model.predict(text)
+        return model.predict(text) if model else None
 
     def label_post(self, post: Post) -> None:
         """Labels a post and its comments in place. A post's `language` is trusted."""
         model, text = self._model_for_post(post)
-        post.sentiment = model and model.predict(text)
+        post.sentiment = model.predict(text) if model else None
         for comment in post.comments:
             comment.sentiment = self.label(comment.text, post.language)
 
@@ -92,4 +92,4 @@ class Labeller:
 
 
 def _explanation(model: Model | None, text: str, limit: int) -> Explanation | None:
-    return model and Explanation(model.predict(text), model.deciding_words(text, limit))
+    return Explanation(model.predict(text), model.deciding_words(text, limit)) if model else None

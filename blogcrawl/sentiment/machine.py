@@ -44,7 +44,8 @@ class Kernel:
         """The kernel of vectors with these dot products and these squared lengths."""
         if self.name == "poly":
             return (self.gamma * dots + 1) ** self.degree
-        return np.exp(-self.gamma * (own_squares + other_squares - 2 * dots))
+        distances: Array = own_squares + other_squares - 2 * dots
+        return np.exp(-self.gamma * distances)
 
     def slope(self, dots: Array, own_squares: Array, other_squares: Array) -> Array:
         """How fast the similarity grows with the dot product."""

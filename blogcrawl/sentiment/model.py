@@ -38,10 +38,10 @@ class Model:
         return Sentiment(self.labels[odds.index(best)], round(score, 4))
 
     def deciding_words(self, text: str, limit: int) -> list[DecidingWord]:
-        """The text's terms that speak most for its label, against all the others."""
+        """The text's terms that speak most for its label."""
         bag = self.vocabulary.bag(text)
         label = int(np.argmax(self._log_odds(bag)))
-        pulls = self._contrast(label) @ np.array([machine.pulls(bag) for machine in self.machines])
+        pulls = self.readout[label] @ np.array([machine.pulls(bag) for machine in self.machines])
         return self._strongest(bag.columns, pulls, limit)
 
     def telling_words(self, limit: int, commonness: Array) -> dict[str, list[str]]:
@@ -49,17 +49,13 @@ class Model:
         leanings = np.array([machine.leanings() for machine in self.machines]) * commonness
         columns = np.arange(len(self.vocabulary))
         return {
-            label: [w.term for w in self._strongest(columns, self._contrast(n) @ leanings, limit)]
+            label: [w.term for w in self._strongest(columns, self.readout[n] @ leanings, limit)]
             for n, label in enumerate(self.labels)
         }
 
     def _log_odds(self, bag: Bag) -> list[float]:
         odds: list[float] = (self.readout @ [m.decide(bag) for m in self.machines]).tolist()
         return odds
-
-    def _contrast(self, label: int) -> Array:
-        contrast: Array = self.readout[label] - self.readout.mean(axis=0)
-        return contrast
 
     def _strongest(self, columns: Array, weights: Array, limit: int) -> list[DecidingWord]:
         found: list[DecidingWord] = []

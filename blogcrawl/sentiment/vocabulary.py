@@ -99,4 +99,5 @@ _SHIFTS = np.arange(MAX_NGRAMS, dtype=np.int64)[::-1] * WORD_BITS
 
 def _unpack(keys: Array) -> Array:
     """A row of word numbers for each key, padded at the front with 0."""
-    return keys[:, None] >> _SHIFTS & MAX_WORDS
+    numbers: Array = keys[:, None] >> _SHIFTS & MAX_WORDS
+    return numbers

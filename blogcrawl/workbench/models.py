@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from zipfile import is_zipfile
 
 from blogcrawl.sentiment import Labeller, Model
 from blogcrawl.sentiment.archive import MAX_BYTES, ModelError, from_bytes, to_bytes
@@ -23,6 +24,12 @@ def load_model(path: Path) -> Model:
         raise ModelError(f"the model {path} cannot be read: {error.strerror}") from error
     except ModelError as error:
         raise ModelError(f"the model {path} cannot be used: {error}") from error
+
+
+def check_target(path: Path) -> None:
+    """Refuses to let a model replace a file of another kind, such as the corpus."""
+    if path.is_file() and path.stat().st_size and not is_zipfile(path):
+        raise ModelError(f"{path} exists and is not a model: name another file")
 
 
 def save_model(model: Model, path: Path) -> None:

@@ -32,8 +32,15 @@ _NEGATIVE, _NEUTRAL, _POSITIVE = range(3)
 _READING = Reading(ngrams=3, max_chars=4000)
 _LEAST_SPREAD = 3
 _GATE_TERMS, _GATE_C = 100_000, 0.15
-_POLARITY_TERMS, _POLARITY_C = 150_000, 0.4
+# Chatty words add up in a long text, and the corpora have few long, chatty, neutral ones. So each
+# term pays a toll towards neutral, which a review's own words outweigh at any length.
+_GATE_TOLL = 0.03
+# Opinion on a subject that the corpora lack scores lower than held-out opinion does.
+_GATE_ALLOWANCE = 0.2
+_POLARITY_TERMS, _POLARITY_C = 200_000, 0.4
 _BAYES_SHARE = 0.25
+# The gate needs many genres more than it needs many texts, so small corpora count for more in it.
+_GATE_SIZE_POWER, _POLARITY_SIZE_POWER = 0.25, 0.5
 _FOLDS = 3
 _CHARS_PER_EXCERPT, _MAX_EXCERPTS, _MAX_SENTENCES = 500, 8, 4
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
@@ -43,16 +50,17 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 class _Texts:
     counts: Matrix
     classes: Array
-    weights: Array
+    shares: Array  # each text's share of its corpus
+    corpus_sizes: Array
 
     def part(self, rows: Array) -> _Texts:
-        return _Texts(self.counts[rows], self.classes[rows], self.weights[rows])
+        return _Texts(*(field[rows] for field in vars(self).values()))
 
-    def balanced(self, is_yes: Array) -> Array:
-        """The weights, with half of their sum on each side and a mean of 1."""
-        sides = np.where(is_yes, self.weights[is_yes].sum(), self.weights[~is_yes].sum())
-        weights: Array = self.weights / sides * len(sides) / 2
-        return weights
+    def weights(self, classes: Array, size_power: float) -> Array:
+        """The classes weigh the same. Within one, a corpus weighs its size to the given power."""
+        weights: Array = self.shares * self.corpus_sizes**size_power
+        weights /= np.bincount(classes, weights)[classes.astype(int)]
+        return weights / float(weights.mean())
 
 
 def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model:
@@ -63,7 +71,8 @@ def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model
     examples = [example for group in groups for example in group]
     vocabulary, counts = count_terms((e.text for e in examples), _READING, _LEAST_SPREAD)
     classes = np.array([LABELS.index(example.label) for example in examples])
-    texts = _Texts(counts, classes, np.concatenate([_weights(group) for group in groups]))
+    sizes = np.array([len(group) for group in groups for _ in group])
+    texts = _Texts(counts, classes, np.concatenate([_shares(group) for group in groups]), sizes)
     is_short_term = vocabulary.keys < 1 << 2 * WORD_BITS
 
     decisions = np.zeros((len(examples), 2))
@@ -81,7 +90,7 @@ def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model
 
     progress("Training on all examples", 0, 1)
     gate, polarity = _gate(texts, is_short_term), _polarity(texts)
-    gate = replace(gate, intercept=gate.intercept + gate_shift)
+    gate = replace(gate, intercept=gate.intercept + gate_shift + _GATE_ALLOWANCE)
     columns = np.flatnonzero(gate.features.factors + polarity.features.factors)
     return Model(
         "en",
@@ -105,26 +114,25 @@ def _excerpts(corpus: Sequence[Example]) -> Iterator[Example]:
                 yield Example(" ".join(run), label, fold=text)  # held out together with its source
 
 
-def _weights(corpus: Sequence[Example]) -> list[float]:
-    """A corpus weighs the root of its size, shared equally by its labels: no genre drowns out."""
+def _shares(corpus: Sequence[Example]) -> list[float]:
     sizes = Counter(example.label for example in corpus)
-    return [len(corpus) ** 0.5 / len(sizes) / sizes[example.label] for example in corpus]
+    return [1 / len(sizes) / sizes[example.label] for example in corpus]
 
 
 def _gate(texts: _Texts, is_short_term: Array) -> LinearMachine:
     is_opinion = texts.classes != _NEUTRAL
-    weights = texts.balanced(is_opinion)
+    weights = texts.weights(is_opinion, _GATE_SIZE_POWER)
     is_kept = _commonest(texts.counts.sign().T @ weights * is_short_term, _GATE_TERMS)
     features = Features("tfidf", "unit", inverse_frequencies(texts.counts) * is_kept)
     svm = fit_linear(vectors_of(texts.counts, features), is_opinion, _GATE_C, weights)
-    return LinearMachine(features, float(svm.intercept_[0]), svm.coef_[0])
+    return LinearMachine(features, float(svm.intercept_[0]), svm.coef_[0] - _GATE_TOLL)
 
 
 def _polarity(texts: _Texts) -> LinearMachine:
     """An SVM blended with naive Bayes, which carries over better to other domains."""
     texts = texts.part(texts.classes != _NEUTRAL)
     is_positive = texts.classes == _POSITIVE
-    weights = texts.balanced(is_positive)
+    weights = texts.weights(is_positive, _POLARITY_SIZE_POWER)
     ratios = log_count_ratios(texts.counts, is_positive, weights)
     roots = np.sqrt(np.abs(ratios)) * _commonest(spread_of(texts.counts), _POLARITY_TERMS)
     features = Features("nb", "unit", roots)
@@ -147,7 +155,7 @@ def _commonest(spread: Array, limit: int) -> Array:
 
 def _calibration(decisions: Array, texts: _Texts) -> list[float]:
     """The gate's sharpness and shift, and polarity's sharpness, that fit held-out texts best."""
-    weights = texts.weights / np.bincount(texts.classes, texts.weights)[texts.classes]
+    weights = texts.weights(texts.classes, _POLARITY_SIZE_POWER) / len(decisions)
     gate, polarity = decisions.T
 
     def loss(parameters: Array) -> float:

@@ -79,6 +79,7 @@ class KernelLearner:
         )
 
     def _fit(self, candidate: Candidate) -> tuple[Kernel, Any]:
+        assert candidate.gamma
         gamma = float(candidate.gamma / (self._squares.mean() or 1))
         kernel = Kernel(self._options.kernel, gamma, self._options.degree)
         similarities = kernel.similarity(self._dots, self._squares[:, None], self._squares)

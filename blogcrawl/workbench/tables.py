@@ -1,0 +1,114 @@
+"""The rows of CSV and JSON files, and which of their columns hold the text and the label."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+from itertools import islice
+from typing import Any, NamedTuple
+
+import orjson
+
+from blogcrawl.workbench.files import MAX_BYTES, InputError
+
+Row = dict[str, Any]
+
+JSON_KINDS = (".json", ".jsonl", ".ndjson")
+CSV_KINDS = (".csv", ".tsv")
+TEXT_NAMES = (
+    "text", "review", "review text", "content", "body", "sentence", "comment", "message", "tweet",
+    "document", "post",
+)  # fmt: skip
+LABEL_NAMES = ("label", "sentiment", "class", "polarity", "category", "target", "opinion", "rating")
+_DELIMITERS = ",;\t|"
+_HEADER_SEARCH_ROWS = 20
+
+
+class Columns(NamedTuple):
+    """The names that the user gave, if any."""
+
+    text: str | None = None
+    label: str | None = None
+    is_labelled: bool = True
+
+    def are_in(self, names: Sequence[str]) -> bool:
+        return bool(self.text_in(names) and (self.label_in(names) or not self.is_labelled))
+
+    def text_in(self, names: Iterable[str]) -> str | None:
+        return find_name(names, [self.text] if self.text else TEXT_NAMES)
+
+    def label_in(self, names: Iterable[str]) -> str | None:
+        return find_name(names, [self.label] if self.label else LABEL_NAMES)
+
+    def missing_from(self, names: Sequence[str], source: str) -> InputError:
+        role, wanted = ("label", self.label) if self.text_in(names) else ("text", self.text)
+        found = ", ".join(repr(name[:30]) for name in names[:10]) or "none"
+        return InputError(
+            f"{source} has no column {wanted or role!r} (its columns: {found}); "
+            f"add a header row, or name the column with --{role}-column"
+        )
+
+
+def find_name(names: Iterable[str], wanted: Sequence[str]) -> str | None:
+    """The first of `wanted` that is among `names`, however it is capitalised or spaced."""
+    spelled = {_plain(name): name for name in names}
+    return next((spelled[name] for name in map(_plain, wanted) if name in spelled), None)
+
+
+def json_rows(text: str, source: str) -> list[Row]:
+    """From JSON lines, or from one array of objects."""
+    if not text.lstrip().startswith("["):
+        return list(json_lines(StringIO(text, newline=None), source))
+    try:
+        return [_row(item, f"{source}, item {n}") for n, item in enumerate(orjson.loads(text), 1)]
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{source}, line {error.lineno}, is not JSON: {error.msg}") from error
+
+
+def json_lines(lines: Iterable[str | bytes], source: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield _row(orjson.loads(line), f"{source}, line {number}")
+        except orjson.JSONDecodeError as error:
+            raise InputError(f"{source}, line {number}, is not JSON: {error.msg}") from error
+
+
+def csv_rows(text: str, source: str, columns: Columns) -> Iterator[Row]:
+    """The header is the first row that names the columns, which also shows the delimiter."""
+    csv.field_size_limit(MAX_BYTES)
+    widest: list[str] = []
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        for number, names in enumerate(islice(reader, _HEADER_SEARCH_ROWS)):
+            if columns.are_in(names):
+                return _rows_below(names, reader, source)
+            if number == 0 and len(names) > len(widest):
+                widest = names
+    raise columns.missing_from(widest, source)
+
+
+def _rows_below(names: list[str], reader: Any, source: str) -> Iterator[Row]:
+    width = max(place for place, name in enumerate(names, 1) if name.strip())
+    line = reader.line_num + 1
+    for cells in reader:
+        if any(cell.strip() for cell in cells[len(names) :]):
+            raise InputError(
+                f"{source}, line {line}, has {len(cells)} cells under {width} columns; "
+                f"put a text that contains {reader.dialect.delimiter!r} in double quotes"
+            )
+        if any(cell.strip() for cell in cells) and cells != names:
+            yield dict(zip(names, cells, strict=False))
+        line = reader.line_num + 1
+
+
+def _row(item: Any, place: str) -> Row:
+    if not isinstance(item, dict):
+        raise InputError(f'{place}, is not an object such as {{"text": "…", "label": "…"}}')
+    return item
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_#-]+", "", name).casefold()
