@@ -10,6 +10,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from babel import Locale, localedata
@@ -106,7 +107,7 @@ def relative_table(locales: list[Locale]) -> dict[str, str]:
 
 def write(name: str, table: dict[str, Any]) -> None:
     text = json.dumps(table, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    (FOLDER / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+    Path(str(FOLDER), f"{name}.json").write_text(text + "\n", encoding="utf-8")
 
 
 def main() -> None:

@@ -153,7 +153,8 @@ def _pacer_for(crawler: Crawler) -> Pacer:
     if not crawler.settings.get("REDIS_URL"):
         return LocalPacer()
     from blogcrawl.frontier.connection import connect, key_prefix
-    from blogcrawl.politeness.shared import SharedPacer
+    from blogcrawl.politeness.shared import LEASE, SharedPacer
 
     spider: Any = crawler.spider
-    return SharedPacer(connect(crawler.settings), key_prefix(spider.job))
+    lease = min(LEASE, crawler.settings.getfloat("BLOGCRAWL_LEASE", LEASE))
+    return SharedPacer(connect(crawler.settings), key_prefix(spider.job), lease)

@@ -101,7 +101,7 @@ def test_a_job_that_keeps_killing_workers_is_set_aside(web, workers):
     web[home("bob")] = lambda visit: worker.process.kill() or "too late"
     codes = []
     while 0 not in codes and len(codes) < 8:
-        codes.append((outcome := worker.crawl(*START)).code)
+        codes.append((outcome := worker.crawl(*START, "-s", "BLOGCRAWL_LEASE=1")).code)
 
     assert len(codes) == 5
     assert "set aside" in outcome.said

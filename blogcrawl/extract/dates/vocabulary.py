@@ -6,12 +6,12 @@ import re
 import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import orjson
 
-FOLDER = Path(__file__).parent
+FOLDER = files(__package__)
 _ACCENTS = re.compile("[\u0300-\u036f\u200c-\u200f]")
 WORD = re.compile(r"""\d+|[^\s\d.,،;:/|·•()\[\]"'’‘«»<>–—_-]+""")
 _LONGEST_NAME = 4  # words

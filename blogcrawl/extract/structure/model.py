@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,7 @@ from blogcrawl.extract.structure.forest import Forest
 from blogcrawl.extract.structure.tree import Array
 
 VERSION = 1  # raise it when the features change
-MODEL_FILE = Path(__file__).with_name("model.npz")
+MODEL_FILE = files(__package__).joinpath("model.npz")
 HOPELESS = 0.02
 
 
@@ -42,8 +44,8 @@ class Model(NamedTuple):
 
 
 @cache
-def load_model(path: Path = MODEL_FILE) -> Model:
-    with np.load(path, allow_pickle=False) as arrays:
+def load_model(path: Traversable = MODEL_FILE) -> Model:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         if arrays["version"] != VERSION:
             raise BlogcrawlError(f"{path} has version {arrays['version']}; this reads {VERSION}")
         return Model(
