@@ -17,6 +17,7 @@ from blogcrawl.extract.text import HEADINGS, raw_text
 
 MAX_ANCHORS = 5000
 
+_MOST_LABELS = 20
 _LONGEST_HEADING = 160  # it may quote the post's title
 _LABEL_OPENING = 32
 _MOST_LABEL_WORDS = 5
@@ -32,7 +33,7 @@ def labels_on(document: Document) -> list[Element]:
     """Headings such as "3 comments", in document order. Call it through `document.once`."""
     # An engine's themes mark a heading as one. A hand-made page may just print it in bold.
     tags = HEADINGS[1:] if detect_engine(document) else HEADINGS[1:] + _PLAIN_LABELS
-    return [element for element in document.root.iter(*tags) if is_label(element)]
+    return list(islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS))
 
 
 def is_label(element: Element) -> bool:
@@ -64,7 +65,7 @@ def _scopes(document: Document, areas: list[Element], body: Sequence[Element]) -
         # A theme that names its parts would have named or headed its comments.
         yield from areas
         headings = [area for area in areas if area.tag in HEADINGS]
-        for label in headings if areas else document.once(labels_on):
+        for label in headings[:_MOST_LABELS] if areas else document.once(labels_on):
             yield from _following(label, _LEVELS_ABOVE_LABEL)
     elif body and not document.once(labels_on):
         yield from _following(body[-1], None)

@@ -39,6 +39,9 @@ def are_comments(
     if are_of_other_posts(items, document) or are_teasers(sample, document):
         return False
     before = list(islice(_texts_before(items[0][0]), _MOST_STEPS))
+    heading = next((text for text, owner in before if owner.tag in HEADINGS), "")
+    if signs.PINGBACK.match(heading.lstrip("0123456789 ")):
+        return False
     prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
     if in_area or any(_speaks_as_comment(found, document) for found in sample):
         return True

@@ -128,8 +128,10 @@ def _read(elements: list[Element], document: Document) -> list[Anatomy]:
 
 
 def _is_pingback(element: Element) -> bool:
-    holders = (element, *islice(element.iterancestors(), 2))
-    return any(signs.PINGBACK.search(names_of(holder)) for holder in holders)
+    """Whether it is named as one, or lies in a list that is named for them alone."""
+    lists = (names_of(holder) for holder in islice(element.iterancestors(), 2))
+    names = (name for names in lists for name in names.split() if "comment" not in name)
+    return any(map(signs.PINGBACK.search, (names_of(element), *names)))
 
 
 def _item(element: Element) -> Item:

@@ -14,8 +14,9 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.text import text_of
 
 _LINKS = etree.XPath("//a[contains(@href, 'omment') or contains(@href, 'cpage')]")
+# Searching the source for these is far cheaper than looking at every link.
 _HINTS = (
-    re.compile(rb"omment(?:s?[-_]?[pP]age|s(?<=/comments)/?[#\"']|s(?<=\d#comments))"),
+    re.compile(rb"""omment(?:s?[-_]?[pP]age|s(?<=/comments)[#"']|s/[#"']|s(?<=\d#comments))"""),
     re.compile(rb"cpage="),
 )
 _NUMBERED = r"/comment-page-\d+|[?&](?:cpage|comments?[-_]?page)=\d+|[?&]page=\d+(?=#comments)"
@@ -35,14 +36,12 @@ def comment_pages(document: Document) -> list[str]:
         return []
     pages = {}
     for link in cast(list[Element], _LINKS(document.root)):
-        href = link.get("href", "")
-        page = _COMMENT_PAGE.search(href)
+        url = document.absolute(link.get("href")) or ""
+        page = _COMMENT_PAGE.search(url)
         # A comment's own address names the page that it is on, which is this one.
-        if not page or COMMENT_ANCHOR.search(href):
+        if not page or COMMENT_ANCHOR.search(url) or post_key(url) != post_key(document.url):
             continue
-        url = document.absolute(href)
-        is_own = url is not None and post_key(url) == post_key(document.url)
-        if url and is_own and (page["numbered"] or _SOME.search(text_of(link))):
+        if page["numbered"] or _SOME.search(text_of(link)):
             pages[urls.page_key(url)] = urls.clean(url) or url
     pages.pop(urls.page_key(document.url), None)
     return list(pages.values())

@@ -13,6 +13,7 @@ from blogcrawl.extract.comments.anchors import find_anchors, is_label, labels_on
 from blogcrawl.extract.comments.evidence import are_comments, are_teasers
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.generator.selectors import PageNames
 from blogcrawl.extract.text import BLOCKS, length_up_to, words
 
 _MOST_LEVELS = 8  # from a comment's date up to its box
@@ -32,7 +33,7 @@ def signed_comments(
     dates = find_anchors(document, areas, body)
     if not dates:
         return []
-    order = {element: number for number, element in enumerate(document.root.iter())}
+    order = {element: number for number, element in enumerate(document.once(PageNames).elements)}
     labels = document.once(labels_on)
     starts = [order[label] for label in labels]
     in_body = {element for part in body for element in part.iter()}

@@ -84,7 +84,7 @@ AREA = _pattern(
 )
 STATE_CLASS = _pattern(r"{}[-_]", "has no with without category tag is show hljs")
 ASIDE = _pattern("{}", r"recent latest popular related sidebar(?![-_]) widget[-_]\w*comment")
-PINGBACK = _pattern(r"\b{}\b", "pingback trackback pingbacks trackbacks pinglist")
+PINGBACK = _pattern(r"(?<![a-z]){}", "pingback trackback pinglist rétrolien")
 AUTHOR_CLASS = _pattern(
     r"(?:^|\s)(?:fn|[\w-]*?{})(?:\s|$)",
     "author autor auteur user(?:name)? name poster commenter commentator nick",

@@ -23,10 +23,7 @@ _FEED_ADDRESS = re.compile(
     re.I,
 )
 _FEED_LABEL = re.compile(r"\b(?:rss|atom|feed)\b", re.I)
-_FEED_HOST = re.compile(
-    r"feeds\d?\.feedburner\.com|feedproxy\.google\.com|feeds\.feedblitz\.com|feedpress\.me"
-    r"|feed\.press|blogger\.com"
-)
+_FEED_HOST = re.compile(r"(?:feeds?\d?|rss|feedproxy)\..+|feedpress\.me|blogger\.com|medium\.com")
 _OF_COMMENTS = re.compile(
     r"\b(?:comments?|kommentare|comentarios|commentaires|комментари\w+)\b", re.I
 )
@@ -42,7 +39,7 @@ _MAX_LINKED = 3
 class _Candidate(NamedTuple):
     url: str
     label: str
-    declared: bool  # in a <link>, which vouches for it
+    declared: bool  # in a <link>, and not behind an ordinary link
 
 
 def feed_addresses(document: Document) -> list[str]:
@@ -90,10 +87,12 @@ def _is_own_post_feed(found: _Candidate, document: Document) -> bool:
     if len(_OF_COMMENTS.findall(found.label)) > len(_OF_COMMENTS.findall(name)):
         return False
     host, own_host = urls.host_of(found.url), urls.host_of(document.url)
-    if found.declared or host == own_host or host.endswith(f".{own_host}"):
+    if host == own_host or host.endswith(f".{own_host}"):
         return True
+    if found.declared:
+        return bool(_FEED_HOST.fullmatch(host)) or own_host.endswith(f".{host}")
     # A blogroll links to other blogs' hosted feeds too, but under their names.
-    return bool(_FEED_HOST.fullmatch(host) and (_is_generic(found.label)))
+    return bool(_FEED_HOST.fullmatch(host)) and _is_generic(found.label)
 
 
 def _is_generic(label: str) -> bool:

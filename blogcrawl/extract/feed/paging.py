@@ -19,11 +19,13 @@ def next_page(parsed: Any, url: str, feed: Feed) -> str | None:
     if "fh_complete" in head:
         return None
     linked = address(link_of(head, "next") or link_of(head, "prev-archive"), url)
-    if linked and "start-index=" not in linked:
+    if linked and "start-index=" in linked:  # Blogger's link leads to another host
+        linked = f"{url.partition('?')[0]}?{linked.partition('?')[2]}"
+    if linked:
         return linked if linked != url else None
     if not feed.entries:
         return None
-    if linked or "opensearch_startindex" in head:
+    if "opensearch_startindex" in head:
         return _next_by_index(head, url, len(feed.entries))
     if _is_wordpress(parsed) and not feed.of_comments:
         page = count(url_query_parameter(url, "paged") or "") or 1
@@ -32,11 +34,11 @@ def next_page(parsed: Any, url: str, feed: Feed) -> str | None:
 
 
 def _next_by_index(head: Any, url: str, size: int) -> str | None:
-    """Blogger's own link leads to another host, and a short page does not mark its end."""
+    """Blogger counts its entries from 1, and a short page does not mark their end."""
     start = string(head, "opensearch_startindex") or url_query_parameter(url, "start-index")
     following = (count(start or "") or 1) + size
     total = count(string(head, "opensearch_totalresults"))
-    if total is not None and following > total:
+    if total is None or following > total:
         return None
     return add_or_replace_parameter(url, "start-index", str(following))
 

@@ -21,6 +21,7 @@ _SNIFFED_BYTES = 16_384
 _ROOT = re.compile(
     rb"<(?:(?P<feed>(?:\w+:)?(?:rss|feed)|rdf:RDF)|!doctype\s+html|html|head|body|div|p)[\s>]", re.I
 )
+_COMMENT = re.compile(rb"<!--.*?(?:-->|$)", re.S)
 _JSON_FEED = re.compile(
     rb'\s*(?:\{.*?(?:jsonfeed\.org|"items"\s*:\s*\[)|\[\s*(?:\]\s*$|\{.*?"date_gmt"))', re.S
 )
@@ -31,7 +32,7 @@ def is_feed(resource: Resource) -> bool:
     start = _start(resource)
     if start.startswith((b"{", b"[")):
         return bool(_JSON_FEED.match(start))
-    root = _ROOT.search(start)
+    root = _ROOT.search(_COMMENT.sub(b"", start))
     return bool(root and root["feed"])
 
 
@@ -42,9 +43,10 @@ def read_feed(resource: Resource) -> Feed:
     if not is_feed(resource):
         raise UnreadableError("not a feed")
     content_type = resource.headers.get("content-type")
+    _, text = html_to_unicode(content_type, resource.body, auto_detect_fun=lambda _: "utf-8")
     if not _start(resource).startswith((b"{", b"[")):
-        return read_xml_feed(html_to_unicode(content_type, resource.body)[1], resource.url)
-    data = _json(html_to_unicode(content_type or "; charset=utf-8", resource.body)[1])
+        return read_xml_feed(text, resource.url)
+    data = _json(text)
     if isinstance(data, list):
         return read_rest_page(data, resource)
     return read_json_feed(data, resource.url)

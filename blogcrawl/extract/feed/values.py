@@ -22,6 +22,7 @@ _NO_DATE = re.compile(
 _MAIL_DATE = re.compile(
     r"(?:\w+,\s*)?\d\d? [A-Za-z]{3} \d+ \d\d?:\d\d(?::\d\d)?(?: [-+]\d{4}| [A-Z]{1,3})?"
 )
+_LONGEST_DATE = 100
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -72,7 +73,7 @@ def paragraphs(text: str) -> str:
 
 def iso_date(text: str) -> str | None:
     """ISO 8601 with the feed's own offset, since the local day may not be the day in UTC."""
-    if not text or _NO_DATE.search(text):
+    if not text or len(text) > _LONGEST_DATE or _NO_DATE.search(text):
         return None
     with suppress(ValueError, OverflowError):
         if _MAIL_DATE.fullmatch(text):

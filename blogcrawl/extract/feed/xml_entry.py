@@ -22,6 +22,8 @@ from blogcrawl.extract.text import squash
 from blogcrawl.urls import host_of
 
 _MAIL_ADDRESS = re.compile(r"\S+@\S+\.\w+")
+_COUNTS = ("slash_comments", "thr_total", "lj_reply-count")
+_LONGEST_NAME = 200
 _COUNTED_TITLE = re.compile(r"(.+) \[(\d{1,5})\]")
 _BLOCK_TAG = re.compile(r"<(?:p|div|br|pre|[uo]l|h\d|blockquote|table)\b", re.I)
 # A description this short, with no paragraph in it, is a teaser more often than a post.
@@ -41,7 +43,7 @@ def read_entry(parsed: Any, head: Any, base: str) -> Draft:
         authors=_authors(item) or _inherited_authors(head),
         tags=_tags(item),
         guid=string(item, "id") or None,
-        comment_count=count(string(item, "slash_comments") or string(item, "thr_total")),
+        comment_count=count(next((string(item, key) for key in _COUNTS if key in item), "")),
         comments_url=address(string(item, "wfw_commentrss") or _replies_feed(item), base),
     )
     _take_count_from_title(entry, head)
@@ -83,7 +85,7 @@ def _take_count_from_title(entry: Draft, head: Any) -> None:
 
 
 def _authors(owner: Any) -> list[str]:
-    names = (string(person, "name") for person in items(owner, "authors"))
+    names = (string(person, "name")[:_LONGEST_NAME] for person in items(owner, "authors"))
     return distinct(plain(_MAIL_ADDRESS.sub("", name).strip()) for name in names)
 
 

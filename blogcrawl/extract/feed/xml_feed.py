@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from blogcrawl.errors import UnreadableError
+from blogcrawl.extract.document import MAX_TAGS
 from blogcrawl.extract.feed.bodies import lift_bodies, restore_bodies
 from blogcrawl.extract.feed.model import Feed
 from blogcrawl.extract.feed.paging import next_page
@@ -17,11 +18,20 @@ from blogcrawl.extract.generator import engine_named
 from blogcrawl.urls import host_of
 
 MAX_ENTITY_CHARACTERS = 2**20
+MAX_CATEGORIES = 1000
+MAX_NAME = 2000
 
 _ENTITY = re.compile(r"""<!ENTITY\s+([^\s"'<>]+)\s+("[^"]*"|'[^']*')""")
 _REFERENCE = re.compile(r"&([^\s&;#]+);")
+_CATEGORY = re.compile("<(?:category|dc:subject)")
+_LONG_NAME = re.compile(
+    r"<(?:\w+:)?(?:author|creator|name|publisher|managingEditor|webMaster)>"
+    rf"(?:<!\[CDATA\[)?[^<]{{{MAX_NAME}}}[^<]"
+)
+_ENTRY_END = re.compile("</(?:item|entry)>")
 _COMMENT_FRAGMENT = re.compile(r"#(?:comment[-_]?\w*|c)\d+$|[?&]showComment=")
 _COMMENT_FEED = re.compile(r"[/=]comments(?:[-/&?.]|$)")
+_WHOLE = frozenset(("fh_complete", "opensearch_totalresults"))
 _HEADERS = {"content-type": "application/xml; charset=utf-8"}
 
 
@@ -37,7 +47,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
         home=home,
         language=string(head, "language") or None,
         engine=engine.name if engine else None,
-        complete="fh_complete" in head or bool(link_of(head, "prev-archive")),
+        complete=not _WHOLE.isdisjoint(head) or bool(link_of(head, "prev-archive")),
     )
     for item in parsed["entries"]:
         entry = read_entry(item, head, base)
@@ -54,6 +64,7 @@ def _parse(text: str) -> Any:
 
     _refuse_entity_bomb(text)
     text, bodies = lift_bodies(text)
+    _refuse_excess(text)
     try:
         # Given bytes, feedparser would try them as a file name. The body is sanitised later.
         parsed = feedparser.parse(
@@ -79,6 +90,16 @@ def _refuse_entity_bomb(text: str) -> None:
         raise UnreadableError("entities that expand to other entities")
     if sum(len(value) * uses[name] for name, value in declared) > MAX_ENTITY_CHARACTERS:
         raise UnreadableError(f"entities expand to more than {MAX_ENTITY_CHARACTERS:,} characters")
+
+
+def _refuse_excess(text: str) -> None:
+    if text.count("<") > MAX_TAGS:
+        raise UnreadableError(f"more than {MAX_TAGS:,} tags")
+    if _LONG_NAME.search(text):  # feedparser's search for an address in it is quadratic
+        raise UnreadableError(f"an author's name of more than {MAX_NAME:,} characters")
+    # feedparser compares each category of an entry with all the earlier ones.
+    if any(len(_CATEGORY.findall(part)) > MAX_CATEGORIES for part in _ENTRY_END.split(text)):
+        raise UnreadableError(f"an entry with more than {MAX_CATEGORIES:,} categories")
 
 
 def _parent_of(item: Any) -> str:

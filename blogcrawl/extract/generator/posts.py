@@ -13,10 +13,8 @@ from blogcrawl.extract.fields.declared import window_title
 from blogcrawl.extract.generator.detection import detect_engine
 from blogcrawl.extract.generator.engines import Engine, standards
 from blogcrawl.extract.generator.linked_data import described_post
-from blogcrawl.extract.generator.reader import PostReader, in_main_flow
+from blogcrawl.extract.generator.reader import PostReader
 from blogcrawl.extract.text import length_up_to, letters, names_of, raw_text, text_of
-
-MAX_POSTS = 2000  # on one page
 
 _SURE_LENGTH = 1500
 _CLOSING_LINKS = 20
@@ -40,7 +38,7 @@ def _posts(document: Document) -> list[Draft]:
 
 def _by_rules(rules: Engine, document: Document) -> list[Draft]:
     reader = PostReader(rules, document)
-    boxes = reader.boxes()[:MAX_POSTS]
+    boxes = reader.boxes()
     own = [box for box in boxes if len(boxes) == 1 or _is_the_pages_own(box, reader, document)]
     if len(own) == 1 and (post := _single(own[0], reader, document)):
         return [post]
@@ -63,7 +61,7 @@ def _says_single(document: Document) -> bool:
 
 def _single(box: Element, reader: PostReader, document: Document) -> Draft | None:
     body = reader.body(box)
-    if not body or _is_summary(body) or _is_outweighed(body, document):
+    if not body or _is_summary(body) or _is_outweighed(body, reader, document):
         return None
     if box is document.root and len({part.getparent() for part in body}) > 1:
         return None
@@ -84,13 +82,15 @@ def _is_confirmed(title: str, document: Document) -> bool:
 def _listing(boxes: list[Element], reader: PostReader, document: Document) -> list[Draft]:
     posts = [reader.draft(box, reader.body(box)) for box in boxes]
     _mark_excerpts(posts, boxes, document)
-    if any(post.url and not post.body for post in posts) and _is_outweighed(boxes, document):
+    if any(post.url and not post.body for post in posts) and _is_outweighed(
+        boxes, reader, document
+    ):
         return []  # teasers beside a post that the selectors miss
     posts = [post for post in posts if post.url or (post.body and post.published)]
     addresses = Counter(post.url for post in posts)
     if len(posts) < 2 or 2 * sum(bool(post.title or post.body) for post in posts) < len(boxes):
         return []
-    if not any(post.published for post in posts) and _is_outweighed(boxes, document):
+    if not any(post.published for post in posts) and _is_outweighed(boxes, reader, document):
         return []
     if len(addresses) == 1 and None not in addresses:
         return []
@@ -129,7 +129,7 @@ def _goes_on(post: Draft, box: Element, document: Document) -> bool:
     return is_cut(raw_text(post.body[-1]).rstrip())
 
 
-def _is_outweighed(parts: list[Element], document: Document) -> bool:
+def _is_outweighed(parts: list[Element], reader: PostReader, document: Document) -> bool:
     """Whether some other element holds more paragraphs' worth of text than all of `parts`."""
     length = _length(parts)
     if length >= _SURE_LENGTH:
@@ -140,4 +140,6 @@ def _is_outweighed(parts: list[Element], document: Document) -> bool:
         if paragraph not in inside:
             lengths[next(paragraph.iterancestors())] += len(raw_text(paragraph))
     limit = max(2 * length, _SURE_LENGTH / 3)
-    return any(in_main_flow(holder) for holder, other in lengths.most_common(20) if other > limit)
+    return any(
+        reader.in_main_flow(holder) for holder, other in lengths.most_common(20) if other > limit
+    )

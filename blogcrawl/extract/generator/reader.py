@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from blogcrawl import urls
 from blogcrawl.extract.document import Document
@@ -22,29 +22,24 @@ _ASIDE = re.compile(
     r"(?:^|\s)(?:comments?(?:[-_]?(?:list|area|body|content|wrapper))?(?:-\d+)?|p-comment|h-cite"
     r"|sidebar|secondary|(?:[a-z]+-)?related(?:[-_]?(?:posts?|articles))?|read-next)(?:\s|$)"
 )
+_ASIDE_TAGS = ("aside", "nav")
 _LONGEST_FIELD = 300
 _MOST_MATCHES = 30
 
 
-def in_main_flow(element: Element) -> bool:
-    """Whether it lies outside comments, sidebars and boxes of related posts."""
-    for holder in (element, *element.iterancestors()):
-        if holder.tag in ("body", "main"):
-            break
-        if holder.tag in ("aside", "nav") or _ASIDE.search(names_of(holder)):
-            return False
-    return True
-
-
 def _outermost(elements: list[Element]) -> list[Element]:
-    every = set(elements)
-    return [element for element in elements if every.isdisjoint(element.iterancestors())]
+    inner: set[Element] = set()
+    for element in elements if len(elements) > 1 else ():
+        if element not in inner:
+            inner.update(element.iterdescendants())
+    return [element for element in elements if element not in inner]
 
 
 class PostReader:
     def __init__(self, rules: Engine, document: Document) -> None:
         self.is_users_own = rules in document.customs.engines
         self._rules = rules
+        self._flow: dict[Element, bool] = {}
         self._document = document
         self._bodies: dict[Element, list[Element]] = {}
         self._titles: dict[Element, tuple[Element, str] | None] = {}
@@ -54,7 +49,7 @@ class PostReader:
         for selector in self._rules.post:
             matches = selector.select(self._document.root, self._document)
             if boxes := _outermost(
-                [box for box in matches if box.tag != "body" and in_main_flow(box)]
+                [box for box in matches if box.tag != "body" and self.in_main_flow(box)]
             ):
                 return boxes
         return []
@@ -62,7 +57,7 @@ class PostReader:
     def body(self, box: Element) -> list[Element]:
         if box not in self._bodies:
             choices = (selector.select(box, self._document) for selector in self._rules.body)
-            shown = ([part for part in parts if _is_shown(part)] for parts in choices)
+            shown = ([part for part in parts if self._is_shown(part)] for parts in choices)
             self._bodies[box] = _outermost(next(filter(None, shown), []))
         return self._bodies[box]
 
@@ -90,6 +85,24 @@ class PostReader:
         post.tags = list(dict.fromkeys(tag.lstrip("#") for _, tag in self._first("tags", box)))
         return post
 
+    def in_main_flow(self, element: Element) -> bool:
+        """Whether it lies outside comments, sidebars and boxes of related posts."""
+        unjudged, verdict = [], True
+        for holder in chain((element,), element.iterancestors()):
+            if holder in self._flow or holder.tag in ("body", "main"):
+                verdict = self._flow.get(holder, True)
+                break
+            unjudged.append(holder)
+        for holder in reversed(unjudged):
+            verdict = (
+                verdict and holder.tag not in _ASIDE_TAGS and not _ASIDE.search(names_of(holder))
+            )
+            self._flow[holder] = verdict
+        return verdict
+
+    def _is_shown(self, part: Element) -> bool:
+        return part.tag != "meta" and not is_hidden(part) and self.in_main_flow(part)
+
     def _choices(self, key: str) -> Iterator[Selector]:
         for rules in (self._rules, *standards()):
             yield from getattr(rules, key)
@@ -98,7 +111,9 @@ class PostReader:
         """Each selector's matches, with their values."""
         for selector in self._choices(key):
             matches = islice(selector.select(box, self._document), _MOST_MATCHES)
-            values = [(found, _value(found, selector)) for found in matches if in_main_flow(found)]
+            values = [
+                (found, _value(found, selector)) for found in matches if self.in_main_flow(found)
+            ]
             if values := [
                 (found, text) for found, text in values if 0 < len(text) < _LONGEST_FIELD
             ]:
@@ -124,7 +139,7 @@ class PostReader:
         body = self.body(box)
         for selector in self._choices("link"):
             for link in selector.select(box, self._document)[:_MOST_MATCHES]:
-                if in_main_flow(link) and not any(contains(part, link) for part in body):
+                if self.in_main_flow(link) and not any(contains(part, link) for part in body):
                     yield link
 
     def _date(self, box: Element) -> tuple[Element, str] | None:
@@ -162,10 +177,6 @@ class PostReader:
         root = self._document.root
         headings = first_match(self._rules.date_heading, root, self._document)
         return headings, {found: n for n, found in enumerate(root.iter())} if headings else {}
-
-
-def _is_shown(part: Element) -> bool:
-    return part.tag != "meta" and not is_hidden(part) and in_main_flow(part)
 
 
 def _value(element: Element, selector: Selector) -> str:

@@ -24,9 +24,11 @@ class PageNames:
     """A page's classes and ids, from one pass over it. Make it through `document.once`."""
 
     def __init__(self, document: Document) -> None:
+        # While these live, lxml need not climb to the root each time that it drops an element.
+        self.elements = list(document.root.iter())
         self.named = [
             (names, element)
-            for element in document.root.iter()
+            for element in self.elements
             if (names := f"{element.get('class', '')} {element.get('id', '')}") != " "
         ]
         self.joined = " ".join({names for names, _ in self.named})
