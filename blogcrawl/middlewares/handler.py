@@ -33,6 +33,7 @@ from blogcrawl.middlewares.messages import ADDRESS_CHECK, SENT, is_media
 from blogcrawl.politeness.addresses import Address
 
 _CONNECT_SECONDS = 15.0
+_IDLE_SECONDS = 3.0  # connections to the sites already read would use up the open files
 _MAX_HEADER_BYTES = 64 * 1024
 
 AddressCheck = Callable[[Address], bool]
@@ -93,7 +94,9 @@ class GuardedHandler(BaseDownloadHandler):
         if check not in self._sessions:
             resolver = _GuardedResolver(check, self._settings.getfloat("DNS_TIMEOUT"))
             self._sessions[check] = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(resolver=resolver, limit=0, use_dns_cache=False),
+                connector=aiohttp.TCPConnector(
+                    resolver=resolver, limit=0, use_dns_cache=False, keepalive_timeout=_IDLE_SECONDS
+                ),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
                 response_class=_TimedResponse,

@@ -34,7 +34,7 @@ class Turn:
 
     def hold(self, lane: Lane) -> float:
         """For how long from now the lane stays closed."""
-        return max(self.sent + lane.gap - monotonic(), self.pause, 0.0)
+        return max(self.sent + lane.gap - monotonic(), self.pause, lane.rest)
 
 
 class Pacer(Protocol):

@@ -2,18 +2,18 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from blogcrawl.demo.world import sample_world
 from blogcrawl.demo.writing import language_of, write
+from tests.support.crawl import ROOT
 
 KEPT = [site for site in sample_world().sites if site.topic != "deals"]
 
 
 def blogcrawl(folder, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-m", "blogcrawl", *arguments]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
