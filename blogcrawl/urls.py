@@ -35,7 +35,7 @@ def clean(url: str) -> str | None:
     None where `url` is not a web address.
     """
     try:
-        parts = urlsplit(url.strip())
+        parts = urlsplit(url.partition("#")[0].strip())
         host, port = (parts.hostname or "").rstrip("."), parts.port
         host = host if host.isascii() else host.encode("idna").decode()
     except ValueError:

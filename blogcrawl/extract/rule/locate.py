@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -13,6 +13,7 @@ from blogcrawl.extract.text import BLOCKS, letters, raw_text
 
 _MOST_LETTERS = 30_000  # from each end of the shown text
 _MOST_PIECES = 4000
+_MOST_PARAGRAPHS = 200  # the last ones, since it is the end that an excerpt lacks
 _SHORTEST_PIECE = 12
 _SHORTEST_PROSE = 30
 _PROBE = 40
@@ -22,7 +23,9 @@ _CONTAINERS = frozenset(("div", "section", "article", "main", "td", "body", "cen
 
 def confirmed_body(document: Document, found: Draft | None, shown: Draft) -> Draft | None:
     """`found` where it holds the shown text, else the element that does."""
-    text = shown_letters(shown)
+    text = _letters_of(shown)
+    if len(text) > 2 * _MOST_LETTERS:
+        text = text[:_MOST_LETTERS] + text[-_MOST_LETTERS:]
     weights = _weights(document, text)
     total = min(weights[document.root], len(text))
     if total < max(_PROBE, len(text) / 4):
@@ -44,19 +47,18 @@ def confirmed_body(document: Document, found: Draft | None, shown: Draft) -> Dra
 
 def has_more_prose(page: Draft, shown: Draft) -> bool:
     """Whether the page has a paragraph that `shown` lacks, or the rest of one that it cuts."""
-    text = shown_letters(shown)
+    text = _letters_of(shown)
     paragraphs = (p for part in page.body for p in part.iter("p", "pre", "li"))
-    for paragraph in paragraphs:
-        if letters(raw_text(paragraph)[-3 * _PROBE :])[-_PROBE:] not in text:
+    for paragraph in deque(paragraphs, _MOST_PARAGRAPHS):
+        if letters(raw_text(paragraph)) not in text:
             is_kept = page.excluded.isdisjoint((paragraph, *paragraph.iterancestors()))
             if is_kept and _is_prose(paragraph):
                 return True
     return False
 
 
-def shown_letters(shown: Draft) -> str:
-    text = letters("".join(map(raw_text, shown.body)))
-    return text if len(text) <= 2 * _MOST_LETTERS else text[:_MOST_LETTERS] + text[-_MOST_LETTERS:]
+def _letters_of(shown: Draft) -> str:
+    return letters("".join(map(raw_text, shown.body)))
 
 
 def _weights(document: Document, text: str) -> Counter[Element]:

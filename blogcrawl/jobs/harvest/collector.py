@@ -52,7 +52,7 @@ class Collector:
             if state.is_trapped:
                 break
             is_news = state.ledger.note(source, entry, id_)
-            has_news |= is_news
+            has_news |= is_news or id_ in self._publisher.read
             is_due = is_news or state.limits.refresh or (id_ is None and not state.is_repeat)
             if is_due and entry.key not in self._tried and id_ not in self._publisher.read:
                 self._tried.add(entry.key)

@@ -26,7 +26,7 @@ class Known(NamedTuple):
 
     @classmethod
     def of(cls, post: Post, entry: Entry) -> Known:
-        text = letters(post.text) or post.html
+        text = letters(post.text) or f"{post.title} {post.html}"
         comments = letters("".join(comment.text for comment in post.comments))
         # A calendar's empty pages differ only in their numbers.
         gist = text if len(text) > _OPENING or not entry.is_guess else _NUMBER.sub("", text)

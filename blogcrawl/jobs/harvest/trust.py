@@ -13,6 +13,7 @@ from blogcrawl.extract.rule.learning import body_length
 from blogcrawl.extract.rule.locate import has_more_prose
 
 PROBES = 3
+_SLACK = 20  # letters
 _PARAGRAPH_MARKS = ("p", "br", "pre", "li", "blockquote", "table", "img", "iframe")
 
 
@@ -52,7 +53,9 @@ class FeedTrust:
 def _is_excerpt(page: PostPage) -> bool:
     """Whether the page has more text than its entry, which showed no sign of a cut."""
     shown, read = body_length(page.entry.draft), body_length(page.draft)
-    return read > shown * 2 or (read > shown and has_more_prose(page.draft, page.entry.draft))
+    return read > shown * 2 or (
+        read > shown + _SLACK and has_more_prose(page.draft, page.entry.draft)
+    )
 
 
 def _is_one_paragraph(draft: Draft) -> bool:

@@ -1,0 +1,114 @@
+"""A second harvest costs little, and yields what is new or changed."""
+
+import pytest
+
+from tests.support.notebook import HOME, paths, sitemap
+from tests.support.web import Reply, redirect
+
+FEEDS = pytest.mark.parametrize("feed", [None, lambda note: note.html], ids=["listing", "feed"])
+
+
+@FEEDS
+def test_an_unchanged_blog_costs_a_few_requests_and_yields_nothing(blog, feed):
+    blog.feed = feed
+    blog.publish().harvest()
+    blog.harvest()
+    assert blog.posts == [] and len(blog.web.visits) <= 3
+
+
+@FEEDS
+@pytest.mark.parametrize("count", [1, 23])
+def test_new_posts_are_found_however_many_there_are(blog, feed, count):
+    blog.feed = feed
+    blog.publish().harvest()
+    blog.add(count).harvest()
+    assert blog.urls() == paths(blog.notes[:count])
+    assert set(paths(blog.fetched())) <= set(blog.urls())
+
+
+@FEEDS
+def test_an_edit_that_a_feed_or_a_listing_shows_is_read(blog, feed):
+    blog.feed = feed
+    blog.publish().harvest()
+    note = blog.notes[4]
+    id_ = blog.post(note).id
+    note.paragraphs[0] = "This opening was written again, and it is a good deal better for that."
+    blog.publish().harvest()
+    assert [(post.id, post.text) for post in blog.posts] == [(id_, note.text)]
+
+
+def test_an_edit_that_only_the_sitemap_shows_is_read(blog):
+    note, days = blog.notes[-1], {n.path: n.day for n in blog.notes}
+    blog.web[f"{HOME}sitemap.xml"] = sitemap(days.items())
+    blog.harvest()
+    note.paragraphs.append("A postscript was added to the oldest of these notes, years later.")
+    blog.publish().web[f"{HOME}sitemap.xml"] = sitemap((days | {note.path: "2025-01-01"}).items())
+    blog.harvest()
+    assert [post.text for post in blog.posts] == [note.text]
+
+
+@FEEDS
+@pytest.mark.parametrize("redirects", [True, False])
+def test_a_new_headline_that_changes_address_and_guid_keeps_the_id(blog, feed, redirects):
+    blog.feed = feed
+    blog.publish().harvest()
+    note = blog.notes[1]
+    id_, old_path = blog.post(note).id, note.path
+    note.title, note.path = "A better headline", f"{HOME}n/a-better-headline/"
+    blog.publish().web[old_path] = redirect(note.path) if redirects else Reply(status=404)
+    blog.harvest()
+    assert [(post.id, post.url) for post in blog.posts] == [(id_, note.path)]
+
+
+def test_the_same_text_posted_again_is_a_new_post(blog):
+    blog.harvest()
+    ids = {post.id for post in blog.posts}
+    blog.add(1).notes[0].paragraphs = blog.notes[9].paragraphs
+    blog.publish().harvest()
+    assert blog.post(blog.notes[0]).id not in ids
+
+
+@pytest.mark.parametrize("failing", [lambda b: b.notes[9].path, lambda b: f"{HOME}page/2/"])
+def test_a_harvest_with_failed_pages_is_partial_and_the_next_makes_it_whole(blog, failing):
+    blog.web[failing(blog)] = Reply(status=503)
+    assert blog.harvest().partial
+    first = {post.url for post in blog.posts if not post.truncated}
+    assert not blog.publish().harvest().partial
+    assert sorted([*first, *blog.urls()]) == paths(blog.notes)
+    assert paths(blog.fetched()) == blog.urls()
+
+
+def test_a_blog_that_is_down_fails_and_keeps_its_memory(blog):
+    memory = blog.harvest().memory
+    blog.web[HOME] = Reply(status=500)
+    result = blog.harvest()
+    assert result.failure.temporary and not result.gone
+    assert result.memory["ledger"] == memory["ledger"]
+
+
+def test_an_edited_post_whose_page_is_down_is_not_replaced_by_its_teaser(blog):
+    blog.harvest()
+    note = blog.notes[0]
+    note.paragraphs[0] = "This opening was written again, and it is a good deal better for that."
+    blog.publish().web[note.path] = Reply(status=503)
+    blog.harvest()
+    assert blog.posts == []
+    blog.publish().harvest()
+    assert [post.text for post in blog.posts] == [note.text]
+
+
+def test_wider_limits_fetch_only_what_is_missing(blog):
+    blog.harvest(max_posts=5)
+    assert blog.harvest(max_posts=5).cap and blog.posts == []
+    assert blog.harvest().cap is None
+    assert blog.urls() == paths(blog.notes[5:]) == paths(blog.fetched())
+
+
+def test_refresh_finds_hidden_edits_and_removed_posts(blog):
+    blog.harvest()
+    edited, removed = blog.notes[10], blog.notes.pop(3)
+    removed_id = blog.post(removed).id
+    edited.paragraphs.append("A postscript was added to this note, where no listing shows it.")
+    del blog.publish().web.routes[removed.path]
+    result = blog.harvest(refresh=True)
+    assert blog.post(edited).text == edited.text and result.gone == [removed_id]

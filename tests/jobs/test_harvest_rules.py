@@ -1,0 +1,72 @@
+"""Rules are learned, reused, checked and overridden in the course of a harvest."""
+
+from blogcrawl.extract.rule import RuleBook, load_overrides
+from tests.support.notebook import Note, Notebook, other_theme, plain_theme
+
+PITCH = "If you liked this, you can have every new note sent to you by letter, free of charge."
+
+
+def texts(blog):
+    return [blog.post(note).text for note in blog.notes]
+
+
+def test_each_of_two_templates_gets_its_rule(web):
+    blog = Notebook(web, 20)
+    blog.theme = lambda note: (plain_theme if note.number > 10 else other_theme)(note)
+    result = blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]
+    assert {post.method for post in blog.posts} == {"rule"} and len(result.rules) == 2
+
+
+def test_a_stored_rule_reads_the_next_post_and_a_new_theme_is_learned(blog):
+    blog.harvest()
+    blog.add(1).harvest()
+    assert [post.method for post in blog.posts] == ["rule"]
+    blog.theme = other_theme
+    result = blog.add(4).harvest()
+    assert [post.text for post in blog.posts] == [note.text for note in blog.notes[:4]]
+    assert "q2" in result.rules[0]["body"]
+
+
+def test_a_new_blog_tries_the_rules_of_blogs_with_its_template(blog, web):
+    rules = blog.harvest().rules
+    twin = Notebook(web, 2, "http://twin.test/").publish()
+    twin.notes[1].title = "Changed, so that nothing can be learned"
+    del web.routes[twin.notes[1].path]
+    twin.book = RuleBook(stored=lambda template: [r for r in rules if r["template"] == template])
+    twin.harvest()
+    assert [post.method for post in twin.posts] == ["rule"]
+
+
+def test_what_every_post_ends_with_is_removed_from_the_first_pages_too(blog):
+    for note in blog.notes:
+        note.extra = f"<p>{PITCH}</p>"
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]
+
+
+def test_what_a_series_repeats_is_its_authors(blog):
+    for note in blog.notes:
+        note.title = f"Release {note.number} is out"
+        note.paragraphs.append(PITCH)
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]
+
+
+def test_a_second_part_that_the_rule_has_not_met_is_not_lost(blog):
+    note, more = blog.notes[8], Note.numbered(88)
+    page = blog.web.routes[note.path]
+    blog.web[note.path] = page.replace(
+        f"{note.html}</div>", f'{note.html}</div><div class="k9">{more.html}</div>'
+    )
+    blog.harvest()
+    assert blog.post(note).text == f"{note.text}\n\n{more.text}"
+
+
+def test_a_users_rule_beats_the_feed_and_the_learned_rule(blog):
+    blog.feed = lambda note: note.html
+    rules = '["notes.test"]\nbody = ".k3"\ntitle = ".top a::text"\ndrop = "p:first-child"'
+    blog.book = RuleBook(load_overrides(rules))
+    blog.publish().harvest()
+    assert texts(blog) == ["\n\n".join(note.paragraphs[1:]) for note in blog.notes]
+    assert {post.title for post in blog.posts} == {"Notebook"}

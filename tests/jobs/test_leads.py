@@ -1,0 +1,37 @@
+import pytest
+
+from blogcrawl.jobs.leads import leads_in
+
+
+@pytest.mark.parametrize(
+    ("link", "key"),
+    [
+        ("https://WWW.Ada.test/2024/03/soup?utm_source=x", "ada.test"),
+        ("http://ada.test:8080/", "ada.test:8080"),
+        ("https://medium.com/@ada/soup-1f3", "medium.com/@ada"),
+        ("https://dev.to/ada/soup", "dev.to/ada"),
+        ("http://college.test/~ada/notes/1.html", "college.test/~ada"),
+        ("http://paper.test/blogs/science/2020/x", "paper.test/blogs/science"),
+        ("http://ada.blogspot.co.uk/2020/01/x.html", "ada.blogspot.com"),
+        ("https://ada.wordpress.com/", "ada.wordpress.com"),
+    ],
+)
+def test_a_link_belongs_to_a_site(link, key):
+    assert [lead.key for lead in leads_in([link, link], "own.test")] == [key]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://en.wikipedia.org/wiki/Soup",
+        "https://www.amazon.co.uk/dp/1",
+        "https://wordpress.com/",
+        "https://medium.com/",
+        "http://ada.test/photo.JPG",
+        "https://www.own.test/about",
+        "mailto:ada@ada.test",
+        "http://[broken/",
+    ],
+)
+def test_giants_files_and_the_blog_itself_are_no_leads(link):
+    assert leads_in([link], "own.test") == []

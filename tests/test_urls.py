@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blogcrawl.urls import absolute, clean, page_key
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "https://WWW.Ada.test:443/a/é/index.html#more-1",
+        "http://user:secret@ada.test/a/%C3%A9",
+        "http://ada.test/a/é/?utm_source=rss&replytocom=4&m=1&showComment=9",
+        "http://ada.test/a/é;jsessionid=AB12?PHPSESSID=1",
+    ],
+)
+def test_spellings_of_one_page_share_a_key(spelling):
+    assert page_key(spelling) == "ada.test/a/é"
+
+
+def test_the_address_to_fetch_keeps_what_the_key_forgets():
+    assert clean("http://www.ada.test/a/?b=2&a=1#x") == "http://www.ada.test/a/?b=2&a=1"
+    assert page_key("http://ada.test/?p=1") != page_key("http://ada.test/?p=2")
+
+
+def test_a_parameter_that_repeats_is_collapsed():
+    assert clean("http://ada.test/?q=&q=&q=") == "http://ada.test/?q="
+
+
+@pytest.mark.parametrize("href", ["javascript:x()", "file:///etc/passwd", "http://[", "data:,x"])
+def test_only_web_addresses_are_resolved(href):
+    assert absolute(href, "http://ada.test/") is None
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text("ab.:/?&=#%;@[]é0", max_size=25))
+def test_cleaning_never_fails_and_a_clean_address_keeps_its_key(rest):
+    url = f"http://ada.test/{rest}"
+    assert page_key(clean(url)) == page_key(url)
+    clean(f"http://{rest}")
