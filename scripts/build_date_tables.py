@@ -10,10 +10,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from babel import Locale, localedata
+from babel.dates import format_date
 
 from blogcrawl.extract.dates.vocabulary import FOLDER, key_of, settings
 
@@ -25,14 +27,13 @@ FIELD_OR_LITERAL = re.compile(r"'([^']*)'|[A-Za-z]+")
 def month_names(locale: Locale) -> Iterator[tuple[str, int]]:
     for context in ("format", "stand-alone"):
         for width in ("wide", "abbreviated"):
-            for number, name in locale.months[context][width].items():
-                yield name, number
-                if locale.language in ("ca", "ast", "oc"):  # "de gener", "d’abril"
-                    yield re.sub(r"^(?:de |d[’'])", "", name), number
-                if locale.language == "he":  # "in March" is one word
-                    yield f"ב{name}", number
-                if locale.language == "eu":  # the genitive that a day follows
-                    yield f"{name.removesuffix('k')}ren", number
+            yield from ((name, number) for number, name in locale.months[context][width].items())
+    # Some languages' formats join a prefix or an ending to the name.
+    for width, form in (("wide", "long"), ("abbreviated", "medium")):
+        for number, name in locale.months["format"][width].items():
+            written = format_date(date(2020, number, 20), form, locale)
+            if joined := re.search(rf"[^\s\d]*{re.escape(name)}[^\s\d]*", written):
+                yield joined[0], number
     for number, names in enumerate(settings()["months"].get(locale.language, []), 1):
         yield from ((name, number) for name in names.split("|") if name)
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
 from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.entries.candidates import Candidate, best_entries, judge
-from blogcrawl.extract.entries.dating import datelines, yearless_datelines
+from blogcrawl.extract.entries.dating import by_mark, datelines, yearless_datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
 from blogcrawl.extract.entries.strays import lone_records
@@ -32,7 +31,7 @@ def candidates(document: Document) -> Iterator[Candidate]:
 
 
 def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidate]:
-    dates, layout = _by_mark(found), document.once(Layout)
+    dates, layout = by_mark(found), document.once(Layout)
 
     def weight(marks: list[Element]) -> float:
         text = layout.prose_between(*layout.span(marks)) + _WEIGHT_OF_AN_ENTRY * len(marks)
@@ -44,19 +43,10 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
         for days in cuts(marks):
             for day in days:
                 day.date = dates.get(day.mark)
-            yield judge(days, document, "date")
+            candidate = judge(days, document, "date")
+            # Dates in the midst of texts, as in their tables, lead to the posts but date none.
+            if 2 * sum(bool(day.date) for day in days) > len(days):
+                yield candidate
     if kind_of(document.url).is_archive:
         for day in lone_records(found, document):
             yield judge([day], document, "date")
-
-
-def _by_mark(dates: list[DatedNode]) -> dict[Element, DatedNode]:
-    """Each date by its element or, where many lines share one, by the child that it follows."""
-    lines = Counter(element for element, _ in {(date.element, date.after) for date in dates})
-    marks: dict[Element, DatedNode] = {}
-    for date in dates:
-        mark = date.element
-        if lines[mark] > 2:
-            mark = date.after if date.after is not None else mark[0]
-        marks.setdefault(mark, date)
-    return marks

@@ -19,7 +19,10 @@ def find_listing(document: Document, methods: Collection[str] | None = None) -> 
     """The posts that the page lists. A post's own page gives [], as does one with no posts."""
     allowed = methods if methods is not None else ("generator", *_BY_STRUCTURE)
     marked = generator.find_posts(document) if "generator" in allowed else []
-    if len(marked) > 1 or (marked and _is_only_entry(marked[0], document)):
+    is_alone = len(marked) == 1 and _is_only_entry(marked[0], document)
+    if is_alone:  # with no others to compare it to, nothing shows that it is whole
+        marked = [replace(marked[0], truncated=True)]
+    if is_alone or len(marked) > 1:
         return _completed(marked, document) if "date" in allowed else marked
     if marked and marked[0].published and kind_of(document.url).is_post:
         return []

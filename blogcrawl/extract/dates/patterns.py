@@ -13,7 +13,7 @@ from blogcrawl.errors import BlogcrawlError
 from blogcrawl.extract.dates.clock import TIME, time_after, time_of
 from blogcrawl.extract.dates.vocabulary import month_name, settings
 
-_NAME_REACH = 40  # characters that a month's name and its fillers may take
+_NAME_REACH = 45  # characters that a month's name and its fillers may take
 _NAME_CHARACTER = r"[^\d()\[\]:;!?]"
 _PLACEHOLDERS = {
     "year": r"(?P<year>\d{4})",

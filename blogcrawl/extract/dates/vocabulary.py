@@ -14,7 +14,7 @@ import orjson
 FOLDER = files(__package__)
 _ACCENTS = re.compile("[\u0300-\u036f\u200c-\u200f]")
 WORD = re.compile(r"""\d+|[^\s\d.,،;:/|·•()\[\]"'’‘«»<>–—_-]+""")
-_LONGEST_NAME = 4  # words
+_LONGEST_NAME = 8  # words
 _SAFE_LENGTH = 5  # a shorter Latin name from a rare language is as likely an ordinary word
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -17,9 +18,10 @@ from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.entries.setting import Setting
 from blogcrawl.extract.entries.strays import with_featured
-from blogcrawl.extract.entries.verdict import OUTWEIGHED, objection
+from blogcrawl.extract.entries.verdict import OUTWEIGHED, objection, title_kind
 from blogcrawl.extract.text import text_of
 
+_USUAL = 0.2  # of the entries
 _PROSE_IN_A_HEADER = 300  # a subtitle may stand between a title and its date
 
 
@@ -32,19 +34,21 @@ class Candidate:
     objection: str | None
 
 
-def judge(records: list[Record], document: Document, method: str) -> Candidate:
-    """Read the records as posts, and see whether anything speaks against them."""
+def judge(
+    records: list[Record], document: Document, method: str, *, trusted: bool = False
+) -> Candidate:
+    """Read the records as posts, and see whether anything speaks against untrusted ones."""
     layout = document.once(Layout)
     for record in records:
         record.date = record.date if _is_dated_at_an_end(record, layout) else None
     records = with_featured([post for day in records for post in posts_of_day(day)], document)
     setting = Setting(records, document)
-    if setting.is_dwarfed():
+    if not trusted and setting.is_dwarfed():
         return Candidate(records, [], OUTWEIGHED)
     heads = read_heads(records, document)
     parts = list(zip(records, heads, read_contents(records, heads, layout), strict=True))
     entries = [_draft(*part, method, layout) for part in parts]
-    reason = objection(entries, setting)
+    reason = None if trusted else objection(entries, setting)
     if reason is None:
         for entry, (record, head, content) in zip(entries, parts, strict=True):
             entry.authors = authors_in(content.trimmings, head.title, record.date_text)
@@ -89,12 +93,12 @@ def _without_date(title: str, date: str) -> str:
 
 
 def _distinct(entries: list[Draft]) -> list[Draft]:
-    """Without the copies that themes make for narrow screens, or bare links among whole entries."""
+    """Without the copies that themes make for narrow screens, and undated strangers."""
+    kinds = Counter(map(title_kind, entries))
     seen: dict[object, Draft] = {}
-    has_texts = sum(bool(entry.body) for entry in entries) > 0.8 * len(entries)
     for entry in entries:
-        if entry.body or (entry.title and (entry.published or not has_texts)):
-            seen.setdefault(
-                (urls.clean(entry.url), entry.title or entry.url) if entry.url else id(entry), entry
-            )
+        is_usual = kinds[title_kind(entry)] >= _USUAL * len(entries)
+        if (entry.title or entry.body) and (entry.published or is_usual):
+            key = (urls.clean(entry.url), entry.title or entry.url) if entry.url else id(entry)
+            seen.setdefault(key, entry)
     return list(seen.values())

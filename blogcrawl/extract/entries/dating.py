@@ -94,17 +94,33 @@ def _iso(year: int, month: int, day: int) -> str | None:
         return None
 
 
+def by_mark(dates: list[DatedNode]) -> dict[Element, DatedNode]:
+    """Each date by its element or, where many lines share one, by a child in its line."""
+    lines = Counter(element for element, _ in {(dated.element, dated.after) for dated in dates})
+    marks: dict[Element, DatedNode] = {}
+    for dated in dates:
+        marks.setdefault(_beside(dated) if lines[dated.element] > 2 else dated.element, dated)
+    return marks
+
+
+def _beside(dated: DatedNode) -> Element:
+    if dated.after is None:
+        return dated.element[0]
+    following = dated.after.getnext()
+    return following if dated.after.tag in ("br", "hr") and following is not None else dated.after
+
+
 def date_records(records: list[Record], document: Document) -> None:
     """Give each record the date that stands where most records have theirs."""
     layout = document.once(Layout)
-    dates = document.once(datelines) or document.once(yearless_datelines)
-    dates = sorted(dates, key=lambda dated: layout.position[dated.element])
-    places = [layout.position[dated.element] for dated in dates]
+    dates = by_mark(document.once(datelines) or document.once(yearless_datelines))
+    marks = sorted(dates, key=layout.position.__getitem__)
+    places = [layout.position[mark] for mark in marks]
     held = []
     for record in records:
         start, end = layout.span(record.nodes)
-        inside = dates[bisect_left(places, start) : bisect_left(places, end)]
-        held.append({shape_of(dated.element): dated for dated in reversed(inside)})
+        inside = marks[bisect_left(places, start) : bisect_left(places, end)]
+        held.append({shape_of(mark): dates[mark] for mark in reversed(inside)})
     counts = Counter(shape for shapes in held for shape in reversed(shapes))
     for shape, count in counts.most_common(1):
         if count > len(records) / 2:

@@ -27,7 +27,9 @@ def posts_of_day(day: Record) -> list[Record]:
     if first is None:
         return [day]
     starts = [index for index, node in enumerate(below) if _opens_post(node, first, line)]
-    if len(starts) < 2:
+    if len(starts) < 2 or any(
+        shape_of(node) == shape_of(line) != shape_of(first) for node in below
+    ):
         return [day]
     return [
         Record(below[start:end], day.mark, day.date) for start, end in pairwise([*starts, None])

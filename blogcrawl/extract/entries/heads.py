@@ -15,7 +15,7 @@ from blogcrawl.extract.entries import words as known
 from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.feed.excerpts import is_read_more
-from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of
+from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of, words
 
 _LONGEST_CARD = 900  # characters in a link that wraps a title, a date and an excerpt
 _PROSE_ABOVE_A_TITLE = 100
@@ -140,12 +140,18 @@ def _take_title(
     record: Record, head: Head, headings: list[Element], named: list[Link], layout: Layout
 ) -> None:
     if headings and not (named and _is_label_of_group(headings[0], named[0], record, layout)):
-        head.title = headings[0]
+        head.title = _without_marks(headings[0])
     elif named:
         head.permalink = max(named[:3], key=lambda link: len(link.label))
         head.title = _title_within(head.permalink.element, record, layout)
     else:
         head.title = _emphasised_opening(record)
+
+
+def _without_marks(heading: Element) -> Element:
+    """A link post's title leads to another site, and a sign such as "∞" beside it to the post."""
+    link = heading.find("a")
+    return link if link is not None and words(text_of(link)) == words(text_of(heading)) else heading
 
 
 def _is_label_of_group(heading: Element, link: Link, record: Record, layout: Layout) -> bool:

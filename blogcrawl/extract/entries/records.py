@@ -141,22 +141,28 @@ def _openers(siblings: list[Element], places: list[int]) -> list[int] | None:
     if siblings[places[0]].tag in HEADINGS and siblings[places[0]].find("a") is not None:
         return None
     ends_records = _close_their_records(siblings, places)
+    after_the_last = {shape_of(node) for node in siblings[places[-1] :]}
     for candidate in range(places[0] - 1, -1, -1):
         near = places[0] - candidate <= _OPENER_REACH
         if not (near or ends_records):
             break
-        if _may_open(siblings[candidate], near=near):
+        # What stands before each mark, and not after the last, leads its record.
+        leads = near and shape_of(siblings[candidate]) not in after_the_last
+        if (leads and _is_short(siblings[candidate])) or _may_open(siblings[candidate], near=near):
             starts = _like(siblings, places, candidate, anywhere=ends_records)
             if starts or not near:
                 return starts
     return None
 
 
+def _is_short(node: Element) -> bool:
+    return 0 < length_up_to(node, _LONGEST_OPENER) <= _LONGEST_OPENER
+
+
 def _may_open(node: Element, *, near: bool) -> bool:
-    if not 0 < length_up_to(node, _LONGEST_OPENER) <= _LONGEST_OPENER:
-        return False
     titles = (*HEADINGS, "a", "b", "strong") if near else HEADINGS
-    return next(node.iter(*titles), None) is not None and (node.tag != "p" or not node.text)
+    is_paragraph = node.tag == "p" and bool((node.text or "").strip())
+    return _is_short(node) and not is_paragraph and next(node.iter(*titles), None) is not None
 
 
 def _like(
@@ -167,7 +173,7 @@ def _like(
         gap = range(previous + 1, place)
         reach = gap if anywhere else reversed(gap[-_OPENER_REACH:])
         start = next((index for index in reach if shape_of(siblings[index]) == shape), None)
-        if start is None or not _may_open(siblings[start], near=True):
+        if start is None or not _is_short(siblings[start]):
             return None
         starts.append(start)
     return starts

@@ -37,6 +37,12 @@ def objection(entries: list[Draft], setting: Setting) -> str | None:
     return next((reason for check, reason in checks if check()), None)
 
 
+def title_kind(entry: Draft) -> tuple[object, ...]:
+    """One template writes every title in the same tags."""
+    title = entry.sources.get("title")
+    return () if title is None else (title.tag, next(title.iterancestors()).tag)
+
+
 def _most(answers: Iterable[object]) -> bool:
     counts = Counter(map(bool, answers))
     return counts[True] >= 0.6 * counts.total()
@@ -100,10 +106,8 @@ class _List:
         return are_long and share >= (0.1 if self.page.is_archive else 0.3)
 
     def is_irregular(self) -> bool:
-        """One template writes every title in the same tags."""
-        titles = [entry.sources["title"] for entry in self.entries if "title" in entry.sources]
-        kinds = Counter(tuple(e.tag for e in (t, *islice(t.iterancestors(), 1))) for t in titles)
-        return max(kinds.values(), default=1) <= len(titles) / 2
+        kinds = Counter(filter(None, map(title_kind, self.entries)))
+        return max(kinds.values(), default=1) <= kinds.total() / 2
 
     def is_comments(self) -> bool:
         first = self.sample[0].nodes[0]

@@ -34,8 +34,8 @@ class Pattern:
 
     @property
     def score(self) -> float:
-        # Any two occurrences are evenly spaced, so a few prove little.
-        support = len(self.positions) / (len(self.positions) + 2)
+        # Any two occurrences are evenly spaced, and any two tokens recur: a few prove little.
+        support = len(self.positions) / (len(self.positions) + 2) * self.length / (self.length + 1)
         return self.coverage * self.compactness * sqrt(self.regularity) * support
 
     @property
@@ -44,10 +44,10 @@ class Pattern:
 
     @cached_property
     def rule(self) -> str:
-        """The beginnings of its records, aligned."""
+        """The repeat, and then what follows it in each record, aligned."""
         last = self.positions[-1] + self.length
-        return compose(
-            self.encoding.tokens[start : min(end, start + LONGEST_REPEAT)]
+        return "".join(self.tokens) + compose(
+            self.encoding.tokens[start + self.length : min(end, start + LONGEST_REPEAT)]
             for start, end in pairwise([*self.positions, last])
         )
 

@@ -7,15 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from blogcrawl import urls
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.entries.candidates import Candidate, best_entries, judge
 from blogcrawl.extract.entries.dating import date_records
+from blogcrawl.extract.entries.headlines import shows_one_post
 from blogcrawl.extract.entries.layout import Layout
-from blogcrawl.extract.entries.records import cuts, group_by_path
+from blogcrawl.extract.entries.records import Record, cuts, group_by_path
 from blogcrawl.extract.iepad.discovery import Pattern, patterns
 from blogcrawl.extract.iepad.encoding import TEXT, Encoding
 from blogcrawl.extract.iepad.rules import matches
+from blogcrawl.extract.site import addresses
 
 _TITLE_TOKEN = re.compile(r"<(a|h[1-6])[.>]")
 _OPENING = 8  # tokens
@@ -38,25 +41,30 @@ def candidates(document: Document) -> Iterator[tuple[Pattern, Candidate]]:
         titled = (pattern for pattern in patterns(document) if _title_tags(pattern) == tags)
         for pattern in islice(titled, _MOST_TRIED):
             marks = [pattern.encoding.nodes[position] for position in pattern.positions]
-            yield from ((pattern, found) for found in _read(marks, document, seen))
+            for records in _cuts(marks, document):
+                if (starts := tuple(record.nodes[0] for record in records)) not in seen:
+                    seen.add(starts)
+                    yield pattern, judge(records, document, "iepad")
 
 
 def apply(document: Document, rule: str) -> list[Draft]:
-    """The entries that a stored or typed rule finds on the page."""
-    encoding = document.once(Encoding)
+    """The entries that a rule finds. On a page that cannot be a post's, the rule is trusted."""
+    encoding, key = document.once(Encoding), urls.page_key(document.url)
     marks = [encoding.nodes[position] for position in matches(rule, encoding.tokens)]
-    return best_entries(_read(marks, document, set()))
+    if shows_one_post(document):
+        return []
+    entries = best_entries(judge(cut, document, "iepad") for cut in _cuts(marks, document))
+    if entries or addresses.may_be_post(key) or addresses.is_standing(key):
+        return entries
+    return best_entries(
+        judge(cut, document, "iepad", trusted=True) for cut in _cuts(marks, document)
+    )
 
 
-def _read(
-    marks: list[Element], document: Document, seen: set[tuple[Element, ...]]
-) -> Iterator[Candidate]:
+def _cuts(marks: list[Element], document: Document) -> Iterator[list[Record]]:
     for records in cuts(max(group_by_path(marks), key=len, default=[])):
-        starts = tuple(record.nodes[0] for record in records)
-        if starts not in seen:
-            seen.add(starts)
-            date_records(records, document)
-            yield judge(records, document, "iepad")
+        date_records(records, document)
+        yield records
 
 
 def _title_tags(pattern: Pattern) -> int:

@@ -1,0 +1,83 @@
+"""`blogcrawl extract`: the records of pages and feeds, without a crawl."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+import orjson
+
+from blogcrawl import urls
+from blogcrawl.cli.options import data_option
+from blogcrawl.cli.reading import printable
+from blogcrawl.cli.sources import FILE_ORIGIN, Source, read_sources
+from blogcrawl.crawl.folder import read_rule_book
+from blogcrawl.errors import UnreadableError
+from blogcrawl.extract.explain import explain
+from blogcrawl.extract.library import METHODS, read_posts
+from blogcrawl.extract.rule import RuleBook
+from blogcrawl.model import Post
+from blogcrawl.sentiment import Labeller
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--url", metavar="URL", help="The address that a file, or a folder, was saved from.")
+@click.option(
+    "--only", type=click.Choice(METHODS), multiple=True, help="Use this method alone. Repeatable."
+)
+@click.option("--explain", "explains", is_flag=True, help="Say what each method saw.")
+@data_option
+def command(
+    sources: tuple[str, ...], url: str | None, only: tuple[str, ...], explains: bool, data: Path
+) -> None:
+    """Print the posts in files, folders, addresses or WARC archives, one record a line.
+
+    "-" reads a page from standard input. Each page that gives no record is named on standard
+    error, with the reason. The exit status is 1 where none gave any.
+    """
+    if url is not None and urls.clean(url) is None:
+        raise click.BadParameter("it must start with http:// or https://", param_hint="--url")
+    book, labeller, is_empty = read_rule_book(data), Labeller(), True
+    pages = (_posts(source, only or None, book, explains) for source in read_sources(sources, url))
+    for post in _each_once(pages):
+        labeller.label_post(post)
+        click.echo(orjson.dumps(post.to_dict()).replace(FILE_ORIGIN.encode(), b"file://"))
+        is_empty = False
+    if is_empty:
+        raise click.ClickException("no posts found")
+
+
+def _posts(
+    source: Source, methods: tuple[str, ...] | None, book: RuleBook, explains: bool
+) -> list[Post]:
+    try:
+        if isinstance(source.content, str):
+            raise UnreadableError(source.content)
+        if explains:
+            _say(source.name, *explain(source.content, book.customs))
+        return read_posts(source.content, methods, book.customs)
+    except UnreadableError as reason:
+        _say(f"{source.name}: {reason}")
+        return []
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line).replace(FILE_ORIGIN, "file://"), err=True)
+
+
+def _each_once(pages: Iterable[list[Post]]) -> Iterator[Post]:
+    """An entry of a listing or a feed waits to the end, in case the post's own page comes too."""
+    printed: set[str] = set()
+    listed: dict[str, Post] = {}
+    for posts in pages:
+        if len(posts) == 1 and not posts[0].truncated:
+            printed.add(posts[0].id)
+            yield posts[0]
+            continue
+        for post in posts:
+            if post.id not in listed or len(post.text) > len(listed[post.id].text):
+                listed[post.id] = post
+    yield from (post for post in listed.values() if post.id not in printed)

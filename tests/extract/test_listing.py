@@ -1,0 +1,205 @@
+# ruff: noqa: E501 - each layout reads best on one line
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blogcrawl.extract.listing import find_listing
+from tests.support.listings import (
+    HOME,
+    day,
+    document,
+    entries,
+    entry,
+    page,
+    paragraphs,
+    text,
+    title,
+)
+
+LINK = '<a href="{url}">{title}</a>'
+WHOLE_POSTS = {
+    "boxes": f"<div><h2>{LINK}</h2><p>{{date}}</p>{{body}}</div>",
+    "date in the footer": f'<div><h2>{LINK}</h2><div>{{body}}</div><div>Posted on {{date}} in <a href="/tag/x/">x</a></div></div>',
+    "no boxes, title first": f"<h2>{LINK}</h2><div>{{date}}</div>{{body}}<hr>",
+    "no boxes, date first": f"<h2>{{date}}</h2><h3>{LINK}</h3>{{body}}",
+    "no boxes, date last": f"<h2>{LINK}</h2>{{body}}<p><small>{{date}}</small></p>",
+    "date above a box": '<h2>{date}</h2><div><h3>{title}</h3>{body}<p>posted at 10:15 | <a href="{url}">#</a></p></div>',
+    "the date is the link": '<div><h2>{title}</h2><a href="{url}">{date}</a>{body}</div>',
+    "line breaks": f"<div><b>{LINK}</b><br><i>{{date}}</i><br>{{lines}}</div>",
+    "tables": f"<table><tr><td><b>{LINK}</b></td><td>{{date}}</td></tr><tr><td>{{body}}</td></tr></table>",
+    "calendar leaf": f"<div><div><b>{{day:%d}}</b><span>{{day:%b}}</span><span>{{day:%Y}}</span></div><h2>{LINK}</h2>{{body}}</div>",
+    "link post": '<div><h2><a href="https://other{n}.test/x">{title}</a> <a href="{url}">∞</a></h2><p>{date}</p>{body}</div>',
+    "edited first": f'<div><h2>{LINK}</h2><p><span class="a">May 1, 2023</span><span class="b">{{date}}</span></p>{{body}}</div>',
+}  # fmt: skip
+TEASERS = {
+    "read more": f'<div><h2>{LINK}</h2><p>{{date}}</p>{{body}}<a href="{{url}}">Read more</a></div>',
+    "ellipsis": f"<div><h2>{LINK}</h2><p>{{date}}</p><p>{{excerpt}} […]</p></div>",
+    "cards": '<a href="{url}"><div><h3>{title}</h3><p>{excerpt}</p><span>{date}</span></div></a>',
+    "items": f"<li>{{day}} » {LINK}</li>",
+    "items, date last": f"<li>{LINK} ({{date}})</li>",
+    "one link": '<li><a href="{url}"><span>{date}</span> <span>{title}</span></a></li>',
+    "one run of text": '<li><a href="{url}">{day}: {title}</a></li>',
+    "rows": f"<tr><td>{{day:%d.%m.%Y}}</td><td>{LINK}</td></tr>",
+    "definitions": f"<dt>{{date}}</dt><dd>{LINK}</dd>",
+    "lines": f"{{day}} {LINK}<br>",
+    "lines, date last": f"{LINK} - {{date}}<br>",
+    "lines with spans": f"<span>{{day}}</span> {LINK}<br>",
+}  # fmt: skip
+BOX = WHOLE_POSTS["boxes"]
+RECENT = f"<h3>Recent posts</h3><ul>{entries(TEASERS['items, date last'], 6)}</ul>"
+POST = entry("<h1>A day out</h1><p>{date}</p>{body}", 7)
+
+
+def heads(drafts):
+    return [(draft.url, draft.title, draft.published) for draft in drafts]
+
+
+def expected(count=4):
+    return [(f"{HOME}posts/{n}.html", title(n), day(n).isoformat()) for n in range(count)]
+
+
+@pytest.mark.parametrize("layout", WHOLE_POSTS)
+def test_whole_posts_lose_their_header_and_footer(layout):
+    found = find_listing(page(entries(WHOLE_POSTS[layout]), aside=RECENT), ["date"])
+    assert heads(found) == expected()
+    assert [text(draft) for draft in found] == ["\n\n".join(paragraphs(n)) for n in range(4)]
+    assert not any(draft.truncated for draft in found)
+
+
+@pytest.mark.parametrize("method", ["date", "iepad"])
+@pytest.mark.parametrize("layout", TEASERS)
+def test_teasers_and_bare_titles_are_truncated(layout, method):
+    found = find_listing(page(entries(TEASERS[layout], 6)), [method])
+    assert heads(found) == expected(6)
+    assert all(draft.truncated and "Read more" not in text(draft) for draft in found)
+
+
+def test_an_archive_is_read_across_its_years():
+    years = "".join(
+        f"<div><h2>{day(start).year}</h2><ul>{entry(TEASERS['items'], start)}{entry(TEASERS['items'], start + 1)}</ul></div>"
+        for start in (0, 2, 4)
+    )  # fmt: skip
+    assert heads(find_listing(page(years))) == expected(6)
+
+
+def test_a_date_without_a_year_takes_that_of_its_heading():
+    items = entries(f"<li><span>{{day:%b %d}}</span> {LINK}</li>")
+    assert heads(find_listing(page(f"<h2>2021</h2><ul>{items}</ul>"))) == expected()
+    assert not any(draft.published for draft in find_listing(page(f"<ul>{items}</ul>")))
+
+
+@pytest.mark.parametrize("post", ["<div><h3>{title}</h3>{body}</div>", "<h3>{title}</h3>{body}"])
+def test_one_date_heads_several_posts_without_permalinks(post):
+    days = f"<h2>{day(0)}</h2>{entry(post, 0)}{entry(post, 1)}<h2>{day(1)}</h2>{entry(post, 2)}"
+    found = find_listing(page(days))
+    assert heads(found) == [(None, title(n), day(d).isoformat()) for n, d in enumerate((0, 0, 1))]
+    assert [text(draft) for draft in found] == ["\n\n".join(paragraphs(n)) for n in range(3)]
+    assert not any(draft.truncated for draft in found)
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["<h3>{date}</h3>{body}", "<p><b>{date}</b><br>{lines}</p>", "<b>{date}</b><br>{lines}<hr>"],
+)
+def test_a_diary_has_neither_titles_nor_links(template):
+    found = find_listing(page(entries(template)))
+    assert heads(found) == [(None, None, day(n).isoformat()) for n in range(4)]
+    assert [text(draft) for draft in found] == ["\n\n".join(paragraphs(n)) for n in range(4)]
+
+
+def test_permalinks_into_a_monthly_page_keep_their_anchors():
+    post = '<h2>{date}</h2><div>{body}<p>posted by Ada at <a href="/2021_09_01_archive.html#p{n}">9:15 PM</a></p></div>'  # fmt: skip
+    found = find_listing(page(entries(post)))
+    assert [draft.url for draft in found] == [
+        f"{HOME}2021_09_01_archive.html#p{n}" for n in range(4)
+    ]
+    assert found[0].authors == ["Ada"]
+
+
+def test_a_featured_post_and_a_pinned_one_belong_to_the_list():
+    pinned = f'<div class="post"><h2>{LINK}</h2><p>{{excerpt}}</p></div>'
+    others = "".join(entry(pinned.replace("<p>", "<p>{date}</p><p>"), n) for n in (2, 3, 4))
+    found = find_listing(page(f"{entry(BOX, 0)}<div>{entry(pinned, 1)}{others}</div>"))
+    assert [draft.title for draft in found] == [title(n) for n in range(5)]
+
+
+@pytest.mark.parametrize(
+    ("byline", "authors"),
+    [
+        ("{date} by Ada Quill", ["Ada Quill"]),
+        ("{date} — Ada Quill", ["Ada Quill"]),
+        ("By <b>Ada Quill</b> and Bo Reed on {date}", ["Ada Quill", "Bo Reed"]),
+        ('<a href="/author/ada/">Ада</a>, {date}', ["Ада"]),
+        ("{date} · 3 min read", []),
+    ],
+)
+def test_authors_come_from_the_byline(byline, authors):
+    found = find_listing(page(entries(BOX.replace("{date}", byline))))
+    assert [draft.authors for draft in found] == [authors] * 4
+
+
+def test_a_month_with_one_post_is_a_listing():
+    month = page(entry(BOX, 0), f"{HOME}2021/09/", aside=RECENT)
+    assert heads(find_listing(month)) == expected(1)
+
+
+def test_dates_within_posts_do_not_split_them():
+    table = "<table>" + entries("<tr><td>{day}</td><td>rain</td></tr>", 6) + "</table>"
+    post = BOX.replace("{body}", f"{{body}}{table}{{body}}")
+    assert heads(find_listing(page(entries(post)))) == expected()
+
+
+def test_an_engines_entries_get_the_dates_that_its_selectors_miss():
+    post = '<article class="h-entry"><h2 class="p-name"><a class="u-url" href="{url}">{title}</a></h2><i>{date}</i><div class="e-content">{body}</div></article>'  # fmt: skip
+    found = find_listing(page(entries(post)))
+    assert heads(found) == expected()
+    assert found[0].method == "generator"
+
+
+COMMENTS = entries('<div><b><a href="https://r{n}.test/">Reader</a></b> <i>{date}</i>{body}</div>')
+NOT_LISTINGS = {
+    "recent posts": (POST, RECENT),
+    "related posts": (POST + f"<div>{entries(TEASERS['ellipsis'])}</div>", ""),
+    "long comments": (f"<h1>A day out</h1><p>May 1, 2021</p><p>It rained on us all the way to the coast.</p><div>{COMMENTS}</div>", ""),
+    "dated sections": (POST + entries("<h2>{date}</h2>{body}"), ""),
+    "about": (f"<h1>A day out</h1><p>{paragraphs(0)[0][:100]}</p>", RECENT),
+    "shop": (entries(f"<div><h2>{LINK}</h2><p>{{excerpt}}</p><span>$1{{n}}.99</span></div>"), ""),
+    "forum": (f"<table>{entries(f'<tr><td>{LINK}</td><td>12</td><td>340</td><td>{{date}}</td></tr>')}</table>", ""),
+    "months": (entries('<li><a href="/2021/{day:%m}/">{day:%B %Y}</a></li>', 6), ""),
+    "recent comments": ("", entries('<li>Bo on <a href="{url}#comment-{n}">{title}</a> {date}<p>{excerpt}</p></li>')),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("method", ["date", "iepad"])
+@pytest.mark.parametrize("kind", NOT_LISTINGS)
+def test_other_lists_are_no_listings(kind, method):
+    main, aside = NOT_LISTINGS[kind]
+    found = page(main, f"{HOME}out.html", heading="A day out | Field Notes", aside=aside)
+    assert find_listing(found, [method]) == []
+
+
+def test_thousands_of_entries_are_read_up_to_the_limit(monkeypatch):
+    monkeypatch.setattr("blogcrawl.extract.dates.page.MAX_DATES", 300)
+    assert len(find_listing(page(entries(TEASERS["items"], 2000)), ["date"])) == 300
+
+
+PIECES = [
+    *("<div>", "</div>", "<p>", "<li>", "<h2>", "</h2>", "<br>", "<td>", "<b>", "</a>", "<title>"),
+    *('<a href="/a">', '<a href="/b#c">', "<a>", '<time datetime="2020-01-02">', "2021", "Mar 5"),
+    *("May 1, 2021", "3/4/2021", "2 days ago", "A title", paragraphs(0)[0], entry(BOX, 1)),
+]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=12),
+    st.integers(1, 4),
+    st.sampled_from(["", "2021/05/"]),
+)
+def test_any_markup_gives_entries_that_can_be_rendered(pieces, times, path):
+    soup = document("<html><body>" + "".join(pieces) * times, HOME + path)
+    for method in ("date", "iepad"):
+        for draft in find_listing(soup, [method]):
+            assert draft.title or draft.body
+            assert draft.url or draft.published or draft.title
+            assert "<" not in text(draft)
