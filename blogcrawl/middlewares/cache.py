@@ -66,7 +66,7 @@ class CacheMiddleware:
             # The copy is read again later, so that no body is held during the wait for a turn.
             request.meta[_HAS_COPY] = True
             for validator, condition in _VALIDATORS.items():
-                if value := cached.resource.headers.get(validator):
+                if (value := cached.resource.headers.get(validator)) and value.isprintable():
                     request.headers[condition] = value
         return None
 

@@ -69,7 +69,9 @@ class GuardedHandler(BaseDownloadHandler):
 
     def _get(self, request: Request) -> Any:
         url, proxy = URL(request.url, encoded=True), request.meta.get("proxy")
-        headers = {k.decode(): v[-1].decode() for k, v in request.headers.items() if v}
+        headers = {
+            k.decode(): v[-1].decode(errors="replace") for k, v in request.headers.items() if v
+        }
         is_secure, for_proxy = url.scheme == "https", None
         if is_secure and "Proxy-Authorization" in headers:  # it must not pass through the tunnel
             for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")}

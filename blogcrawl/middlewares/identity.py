@@ -46,9 +46,9 @@ class IdentityMiddleware:
 
 def _authorizations(seed: str) -> dict[str, bytes]:
     """By origin. A password for http may go over https too, but never the other way round."""
-    given = urlsplit(seed)
-    if given.username is None:
+    cleaned = clean(seed)
+    if cleaned is None or (given := urlsplit(seed)).username is None:
         return {}
     token = b64encode(unquote_to_bytes(f"{given.username}:{given.password or ''}"))
-    netloc = urlsplit(clean(seed) or "").netloc
+    netloc = urlsplit(cleaned).netloc
     return {f"{scheme}://{netloc}": b"Basic " + token for scheme in (given.scheme, "https")}

@@ -19,6 +19,8 @@ NOT_WEB = Failure("not an http or https address")
 _REDIRECTS = frozenset((301, 302, 303, 307, 308))
 _MAX_VISITS = 3  # a site may send a visitor round once or twice, to set a cookie
 _MAX_STUB_BYTES = 4096  # a page that is larger has something to say, whatever it refreshes to
+# A proxy might read `%31` or a backslash in a host otherwise than the address guard does.
+_PLAIN_HOST = re.compile(r"https?://[\w.:\[\]-]+/")
 _LOGIN = re.compile(r"/(?:wp-login|(?:log|sign)[-_]?in)(?:\.\w+)?/?$|/login_required/", re.I)
 
 
@@ -87,7 +89,7 @@ class RedirectChain:
 def _fetchable(url: str) -> str:
     """`url` without credentials or fragment. Its query stays: a server may insist on it."""
     cleaned = clean(url)
-    if cleaned is None:
+    if cleaned is None or not _PLAIN_HOST.match(cleaned):
         raise FetchError(NOT_WEB)
     if cleaned == url:
         return url

@@ -32,7 +32,7 @@ def fetch_all(urls: Sequence[str]) -> list[Resource | Failure]:
     return with_crawler(fetch, urls)
 
 
-def run_job(job: Job[T], seeds: Sequence[str]) -> tuple[T, list[Post]]:
+def run_job(job: Job[T], seeds: Sequence[str], **overrides: Any) -> tuple[T, list[Post]]:
     """The job's result and the posts that it yielded. `seeds` are the addresses the user named."""
 
     async def run(crawler: Crawler) -> tuple[T, list[Post]]:
@@ -47,7 +47,7 @@ def run_job(job: Job[T], seeds: Sequence[str]) -> tuple[T, list[Post]]:
                 posts.append(step)
             reply = None if isinstance(step, Post) else await _page(crawler, step)
 
-    return with_crawler(run, seeds)
+    return with_crawler(run, seeds, **overrides)
 
 
 def with_crawler(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.seeds.address import Entry, http_alternative, parse_address, without_credentials
+from blogcrawl.seeds.address import Entry, http_alternative, parse_address
 from blogcrawl.seeds.lines import read_lines
 from blogcrawl.seeds.markup import is_markup, read_markup
 from blogcrawl.urls import page_key
@@ -71,5 +71,6 @@ def _collect(entries: list[Entry], name: str) -> Seeds:
 
 
 def _quoted(text: str) -> str:
-    text = without_credentials(text.strip())
+    _, at, rest = text.strip().rpartition("@")  # whatever precedes it may be a password
+    text = f"…@{rest}" if at else rest
     return repr(text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…")

@@ -17,7 +17,6 @@ OR_HTTP = "#or-http"
 _WRAPPING = " \t\xa0\u200b\u200e\u200f\"'`<>“”‘’«»"
 _SCHEME = re.compile(r"(?:feed:(?=http))?(https?|feed)(?::/{0,3}|//)", re.I)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
-_USERINFO = re.compile(r"(?<![^\s/])[^\s/:]*:(?!//)\S*@|(?<=//)[^\s/]*@")
 _LOCAL_SUFFIXES = frozenset(("test", "example", "invalid", "local", "lan", "internal", "home"))
 _FILE_SUFFIXES = frozenset(("md", "py", "sh", "zip"))  # more often that than a country
 
@@ -62,10 +61,6 @@ def http_alternative(url: str, seeds: Iterable[str]) -> str | None:
     ending = cleaned.removeprefix("https://") + OR_HTTP
     is_guess = any(seed.endswith(ending) and clean(seed) == cleaned for seed in seeds)
     return cleaned.replace("https", "http", 1) if is_guess else None
-
-
-def without_credentials(text: str) -> str:
-    return _USERINFO.sub("…@", text)
 
 
 def _is_surely_an_address(url: str) -> bool:

@@ -17,7 +17,7 @@ _TRAILING_COMMENT = re.compile(r"\s(?:#|//\s).*")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 # What sets an address apart from its neighbours or from a description.
 _BREAK = re.compile(r"\s[-–—]\s|:\s|[\t|]|[,;](?=\s|$|https?:)|\s\(|\]\(|\s\s")
-_BARE_LIST = re.compile(r"[^/]*/?(?:[,;][^/]*/?)+")
+_BARE_LIST = re.compile(r"[^/,;]*/?(?:[,;][^/,;]*/?)+")
 _HOME_HEADING = re.compile(r"url|address|link|site|home|blog|web|domain", re.I)
 _OTHER_HEADING = re.compile(r"feed|rss|atom|xml|mail|name|title|image|icon|twitter", re.I)
 

@@ -52,6 +52,15 @@ def test_behind_a_proxy_literal_addresses_are_still_checked(site, other, monkeyp
     assert site.paths() == ["http://blog.test/robots.txt", "http://blog.test/"]
 
 
+def test_a_host_that_a_proxy_could_misread_is_refused(site, other, monkeypatch):
+    use_proxy(monkeypatch, site)
+    assert (
+        fetch(f"http://%31%32%37.0.0.1:{other.port}/", "http://[", seeds=["http://["])
+        == [NOT_WEB] * 2
+    )
+    assert site.visits == []
+
+
 def test_only_http_and_https_are_fetched(site, tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("secret")

@@ -50,6 +50,11 @@ def test_every_way_of_keeping_seeds_gives_the_same_blogs(read, kind, encoding):
     assert [clean(url) for url in seeds.urls] == BLOGS
 
 
+def test_a_line_with_very_many_commas_is_read(read):
+    url = f"https://example.org/{'a,' * 100}/b/c"
+    assert read(f"{ONE}\n{TWO}\n{'a,' * 100}/b/c\n{url}").urls[-1] == url
+
+
 def test_a_cyrillic_code_page_is_read(read):
     seeds = read("Мои любимые блоги\nпример.рф\n".encode("cp1251"))
     assert [clean(url) for url in seeds.urls] == ["https://xn--e1afmkfd.xn--p1ai/"]
@@ -63,7 +68,7 @@ def test_a_comma_in_an_address_does_not_make_a_table(read):
 @pytest.mark.parametrize(
     "content",
     [
-        f"{ONE}\n\nftp://name:hunter2@example.org/\n",
+        f"{ONE}\n\nhttp://name:hunter2 x@example.org/\n",
         f"name,url\na,{ONE}\nb,ask later\n",
         f"<blogs>\n<url>{ONE}</url>\n<url>unknown</url></blogs>",
     ],
