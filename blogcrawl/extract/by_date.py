@@ -48,5 +48,6 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
             if 2 * sum(bool(day.date) for day in days) > len(days):
                 yield candidate
     if kind_of(document.url).is_archive:
-        for day in lone_records(found, document):
+        grouped = {mark for marks in groups for mark in marks}
+        for day in lone_records([d for mark, d in dates.items() if mark not in grouped], document):
             yield judge([day], document, "date")

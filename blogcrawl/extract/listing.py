@@ -40,13 +40,18 @@ def _is_only_entry(draft: Draft, document: Document) -> bool:
     return bool(is_elsewhere) and kind_of(document.url).is_archive
 
 
-def _completed(entries: list[Draft], document: Document) -> list[Draft]:
+def _completed(marked: list[Draft], document: Document) -> list[Draft]:
     """Where a theme has moved what an engine's selectors look for, the dates may still find it."""
-    if all(entry.published for entry in entries) and any(entry.title for entry in entries):
-        return entries
-    dated = {urls.page_key(draft.url): draft for draft in by_date.find_posts(document) if draft.url}
-    entries = [replace(entry, sources=dict(entry.sources)) for entry in entries]
+    dated = {key: draft for draft in by_date.find_posts(document) if (key := _key(draft))}
+    entries = [replace(entry, sources=dict(entry.sources)) for entry in marked]
     for entry in entries:
-        if entry.url and (other := dated.get(urls.page_key(entry.url))):
+        if other := dated.get(_key(entry)):
             entry.fill_from(other)
+    known = {_key(entry): entry for entry in entries}
+    if len(known) == len(entries) and known.keys() < dated.keys():
+        return [known.get(key, other) for key, other in dated.items()]
     return entries
+
+
+def _key(draft: Draft) -> str:
+    return urls.page_key(draft.url) + draft.url.partition("#")[2] if draft.url else ""

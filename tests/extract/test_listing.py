@@ -203,3 +203,10 @@ def test_any_markup_gives_entries_that_can_be_rendered(pieces, times, path):
             assert draft.title or draft.body
             assert draft.url or draft.published or draft.title
             assert "<" not in text(draft)
+
+
+def test_entries_that_an_engines_selectors_miss_are_added():
+    marked = '<div class="x h-entry"><h2 class="p-name"><a class="u-url" href="{url}">{title}</a></h2><i>{date}</i><div class="e-content">{body}</div></div>'
+    found = find_listing(page(entries(marked, 3) + entry(marked.replace("h-entry", ""), 3)))
+    assert heads(found) == expected()
+    assert [draft.method for draft in found] == ["generator"] * 3 + ["date"]

@@ -21,7 +21,7 @@ _A_POSTS_PROSE = 400
 
 
 class Headings(NamedTuple):
-    headlines: list[Element]  # they repeat the page's title, and lead nowhere else
+    headlines: list[Element]  # they name this page, and lead nowhere else
     teasers: list[Element]  # they link to another page
 
 
@@ -42,6 +42,8 @@ def headings_on(document: Document) -> Headings:
                 found.headlines.append(heading)
         elif text and not is_here:
             found.teasers.append(heading)
+        elif text and (heading.tag == "h1" or not href.startswith("#")):
+            found.headlines.append(heading)  # hand-made pages often all have one title
     return found
 
 

@@ -37,7 +37,8 @@ class Setting:
         self._start = min(span.start for span in spans)
         self._box = common_ancestor(record.nodes[0] for record in records)
         self._headlines = document.once(headings_on).headlines
-        self.prose = sum(layout.prose_between(*span) for span in spans)
+        self.lengths = [layout.prose_between(*span) for span in spans]
+        self.prose = sum(self.lengths)
         self.has_text = self.prose >= EXCERPT * len(records)
         # The longest text outside the list: the element that holds it, and its length.
         texts: Counter[Element] = Counter()

@@ -24,9 +24,14 @@ def with_featured(records: list[Record], document: Document) -> list[Record]:
     """The records, after the dated entries that stand above them in markup of their own."""
     layout = document.once(Layout)
     start = layout.position[records[0].nodes[0]]
-    teasers = [h for h in document.once(headings_on).teasers if layout.position[h] < start]
+    linked = document.once(headings_on).teasers
+    teasers = [heading for heading in linked if layout.position[heading] < start]
+    end = layout.end(records[0].nodes[-1])
+    # Comments and a sidebar's bare titles follow a post as well, but have no such headings.
+    if not teasers or not any(start <= layout.position[heading] < end for heading in linked):
+        return records
     featured: dict[Element, Record] = {}
-    for dated in document.once(datelines)[:_MOST_DATES] if teasers else []:
+    for dated in document.once(datelines)[:_MOST_DATES]:
         boxes = [box for box in _around(dated.element) if layout.end(box) <= start]
         headed = [box for box in boxes if sum(layout.holds(box, h) for h in teasers) == 1]
         box = next((box for box in headed if layout.prose_in(box) > len(dated.line)), None)

@@ -13,7 +13,7 @@ from blogcrawl.extract.entries import words as known
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.entries.setting import INTRODUCTION, NOTE, Setting
 from blogcrawl.extract.site import addresses
-from blogcrawl.extract.text import names_of, raw_text, squash, words
+from blogcrawl.extract.text import HEADINGS, names_of, raw_text, squash, words
 
 OUTWEIGHED = "the page's main text lies outside it"
 _LONG_LIST = 15  # entries; sidebars stop short of it
@@ -38,9 +38,12 @@ def objection(entries: list[Draft], setting: Setting) -> str | None:
 
 
 def title_kind(entry: Draft) -> tuple[object, ...]:
-    """One template writes every title in the same tags."""
+    """One template writes every title in the same tags, linked or not."""
     title = entry.sources.get("title")
-    return () if title is None else (title.tag, next(title.iterancestors()).tag)
+    if title is None:
+        return ()
+    above = next(title.iterancestors())
+    return next(((e.tag,) for e in (title, above) if e.tag in HEADINGS), (title.tag, above.tag))
 
 
 def _most(answers: Iterable[object]) -> bool:
@@ -106,8 +109,14 @@ class _List:
         return are_long and share >= (0.1 if self.page.is_archive else 0.3)
 
     def is_irregular(self) -> bool:
+        """The parts of a page, such as its post and its sidebars, are not built alike."""
         kinds = Counter(filter(None, map(title_kind, self.entries)))
-        return max(kinds.values(), default=1) <= kinds.total() / 2
+        if max(kinds.values(), default=1) <= kinds.total() / 2:
+            return True
+        lengths = self.setting.lengths
+        longest = self.entries[lengths.index(max(lengths))]
+        is_odd = not longest.url or (not self.dated and kinds[title_kind(longest)] == 1)
+        return self.linked and is_odd and max(lengths) > max(NOTE, self.setting.prose / 2)
 
     def is_comments(self) -> bool:
         first = self.sample[0].nodes[0]
