@@ -75,7 +75,7 @@ class Vocabulary:
 
     def known_share(self, text: str) -> float:
         """The share of the text's words that occur in some term."""
-        words = [token for token in tokenize(text) if token not in MARKS]
+        words = [token for token in tokenize(text) if token not in MARKS and not token.isdigit()]
         return sum(word in self._numbers for word in words) / max(len(words), 1)
 
     def term(self, column: int) -> str:

@@ -26,6 +26,10 @@ _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 20
 
 
+class _QuoteError(InputError):
+    pass
+
+
 class Columns(NamedTuple):
     """The names that the user gave, if any."""
 
@@ -76,32 +80,49 @@ def json_lines(lines: Iterable[str | bytes], source: str) -> Iterator[Row]:
             raise InputError(f"{source}, line {number}, is not JSON: {error.msg}") from error
 
 
-def csv_rows(text: str, source: str, columns: Columns) -> Iterator[Row]:
+def csv_rows(text: str, source: str, columns: Columns) -> list[Row]:
     """The header is the first row that names the columns, which also shows the delimiter."""
     csv.field_size_limit(MAX_BYTES)
     widest: list[str] = []
     for delimiter in _DELIMITERS:
-        reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        reader = _reader(text, delimiter)
         for number, names in enumerate(islice(reader, _HEADER_SEARCH_ROWS)):
             if columns.are_in(names):
-                return _rows_below(names, reader, source)
+                return _rows_below(names, reader.line_num, text, delimiter, source)
             if number == 0 and len(names) > len(widest):
                 widest = names
     raise columns.missing_from(widest, source)
 
 
-def _rows_below(names: list[str], reader: Any, source: str) -> Iterator[Row]:
-    width = max(place for place, name in enumerate(names, 1) if name.strip())
-    line = reader.line_num + 1
-    for cells in reader:
-        if any(cell.strip() for cell in cells[len(names) :]):
-            raise InputError(
-                f"{source}, line {line}, has {len(cells)} cells under {width} columns; "
-                f"put a text that contains {reader.dialect.delimiter!r} in double quotes"
-            )
-        if any(cell.strip() for cell in cells) and cells != names:
-            yield dict(zip(names, cells, strict=False))
-        line = reader.line_num + 1
+def _rows_below(names: list[str], line: int, text: str, delimiter: str, source: str) -> list[Row]:
+    def rows(**dialect: Any) -> Iterator[Row]:
+        reader, start = _reader(text, delimiter, line, **dialect), line + 1
+        try:
+            for cells in reader:
+                if "".join(cells[len(names) :]).strip():
+                    raise InputError(
+                        f"{source}, line {start}, has {len(cells)} cells under {len(names)} "
+                        f"columns; put a text that contains {delimiter!r} in double quotes"
+                    )
+                if "".join(cells).strip() and cells != names:
+                    yield dict(zip(names, cells, strict=False))
+                start = line + reader.line_num + 1
+        except csv.Error as error:
+            raise _QuoteError(
+                f'{source}, line {start}, has an unmatched quote; inside quotes, write " as ""'
+            ) from error
+
+    try:
+        return list(rows(strict=True))
+    except _QuoteError:
+        if delimiter != "\t":
+            raise
+        return list(rows(quoting=csv.QUOTE_NONE))  # many tab-separated corpora quote nothing
+
+
+def _reader(text: str, delimiter: str, skipped_lines: int = 0, **dialect: Any) -> Any:
+    lines = islice(StringIO(text, newline=""), skipped_lines, None)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
 
 
 def _row(item: Any, place: str) -> Row:

@@ -1,0 +1,110 @@
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from blogcrawl.cli import main
+from blogcrawl.model import Comment, Post
+from blogcrawl.store import Store
+from blogcrawl.store.lock import lock
+from blogcrawl.workbench.models import save_model
+from tests.support import opinions
+
+PRAISE = "A wonderful evening, and the food was superb."
+GREEK = "Νομίζω ότι η ταινία ήταν απαίσια και πολύ βαρετή."
+POST = Post("1", "http://a.test/1", text=GREEK, language="el", comments=[Comment(PRAISE)])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_model(opinions.model("el"), Path("el.model"))
+    save_model(opinions.model("ru"), Path("ru.model"))
+
+
+def label(line, pipe=None):
+    return CliRunner().invoke(main, ["label", *line.split()], input=pipe)
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def labels(records):
+    return [record["sentiment"] and record["sentiment"]["label"] for record in records]
+
+
+def test_each_text_file_goes_to_the_model_for_its_language():
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text(PRAISE, encoding="utf-16")
+    Path("texts/b.txt").write_text(GREEK, encoding="utf-8")
+    assert labels(rows(label("texts"))) == ["positive", None]
+    found = rows(label("--model ru.model,el.model texts"))
+    assert labels(found) == ["positive", "bad"]
+    assert Path(found[1]["file"]) == Path("texts/b.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", json.dumps({"id": "7", "text": PRAISE, "sentiment": "mine"}) + "\n\n"),
+        ("a.json", json.dumps([{"id": "7", "text": PRAISE, "sentiment": "mine"}], indent=1)),
+        ("a.csv", f"id;text;sentiment\n7;{PRAISE};mine\n"),
+    ],
+)
+def test_a_row_keeps_its_fields_and_a_label_of_the_users_own(name, content):
+    Path(name).write_text(content, encoding="utf-8-sig")
+    [row] = rows(label(name))
+    assert (row["id"], row["given_sentiment"], labels([row])) == ("7", "mine", ["positive"])
+
+
+def test_a_pipe_holds_one_text_or_json_lines():
+    [row] = rows(label("- --explain", PRAISE))
+    assert {"wonderful", "superb"} <= row["deciding_words"].keys()
+    lines = f"{json.dumps({'words': PRAISE})}\n" * 2
+    assert labels(rows(label("- --text-column words", lines))) == ["positive"] * 2
+
+
+def test_a_crawled_record_is_labelled_with_its_comments():
+    [record] = rows(label("-m el.model -", json.dumps(POST.to_dict())))
+    assert labels([record, *record["comments"]]) == ["bad", "positive"]
+    assert list(record) == list(POST.to_dict())
+
+
+def test_relabelling_the_store_changes_labels_and_no_posts_digest():
+    with Store.open("data") as store:
+        store.posts.put([POST], site="a.test")
+        [before] = store.posts.listed("a.test")
+        result = label("--store --data data -m el.model")
+        [after] = store.posts.listed("a.test")
+        record = store.posts.get("1").to_dict()
+    assert "Labelled 1 posts: 1 bad." in result.stderr
+    assert labels([record, *record["comments"]]) == ["bad", "positive"]
+    assert (after.digest == before.digest, after.model == before.model) == (True, False)
+
+
+def test_the_store_is_not_relabelled_under_a_running_crawl():
+    with Store.open("data") as store, closing(lock(Path("data"))):
+        store.posts.put([POST])
+        assert "another crawl is using" in label("--store --data data").stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "pipe", "cause"),
+    [
+        ("", None, "either files to label, or --store"),
+        ("--store", None, "holds no crawl"),
+        ("-m none.model -", "", "none.model cannot be read"),
+        ("-m notes.txt -", "", "was not made by `blogcrawl train`"),
+        ("el.model", None, "is not text"),
+        ("-", '{"words": "a"}', "--text-column"),
+        ("-", '{"text": "a"}\n{"text"', "line 2, is not JSON"),
+    ],
+)
+def test_a_mistake_ends_in_one_line_that_names_it(line, pipe, cause):
+    Path("notes.txt").write_text("no model")
+    result = label(line, pipe)
+    assert result.exit_code != 0
+    assert cause in result.stderr.splitlines()[-1]
