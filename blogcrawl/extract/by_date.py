@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
@@ -43,6 +44,9 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
         for days in cuts(marks):
             for day in days:
                 day.date = dates.get(day.mark)
+            for day, following in pairwise(days):
+                if following.date and day.nodes[1:] and following.date.after is day.nodes[-1]:
+                    day.nodes.pop()  # a rule or a line break, whose tail is the next date
             candidate = judge(days, document, "date")
             # Dates in the midst of texts, as in their tables, lead to the posts but date none.
             if 2 * sum(bool(day.date) for day in days) > len(days):

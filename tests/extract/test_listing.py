@@ -28,6 +28,7 @@ WHOLE_POSTS = {
     "line breaks": f"<div><b>{LINK}</b><br><i>{{date}}</i><br>{{lines}}</div>",
     "tables": f"<table><tr><td><b>{LINK}</b></td><td>{{date}}</td></tr><tr><td>{{body}}</td></tr></table>",
     "calendar leaf": f"<div><div><b>{{day:%d}}</b><span>{{day:%b}}</span><span>{{day:%Y}}</span></div><h2>{LINK}</h2>{{body}}</div>",
+    "plain boxes": '<div><div>{title}</div><div>{date}</div><div>{lines}</div><div><a href="{url}#comments">3 comments</a></div></div>',
     "link post": '<div><h2><a href="https://other{n}.test/x">{title}</a> <a href="{url}">∞</a></h2><p>{date}</p>{body}</div>',
     "edited first": f'<div><h2>{LINK}</h2><p><span class="a">May 1, 2023</span><span class="b">{{date}}</span></p>{{body}}</div>',
 }  # fmt: skip
@@ -47,6 +48,7 @@ TEASERS = {
 }  # fmt: skip
 BOX = WHOLE_POSTS["boxes"]
 RECENT = f"<h3>Recent posts</h3><ul>{entries(TEASERS['items, date last'], 6)}</ul>"
+OLDER = '<p><a href="/page/2/">Older posts</a></p>'
 POST = entry("<h1>A day out</h1><p>{date}</p>{body}", 7)
 
 
@@ -60,7 +62,7 @@ def expected(count=4):
 
 @pytest.mark.parametrize("layout", WHOLE_POSTS)
 def test_whole_posts_lose_their_header_and_footer(layout):
-    found = find_listing(page(entries(WHOLE_POSTS[layout]), aside=RECENT), ["date"])
+    found = find_listing(page(entries(WHOLE_POSTS[layout]) + OLDER, aside=RECENT), ["date"])
     assert heads(found) == expected()
     assert [text(draft) for draft in found] == ["\n\n".join(paragraphs(n)) for n in range(4)]
     assert not any(draft.truncated for draft in found)
@@ -99,7 +101,12 @@ def test_one_date_heads_several_posts_without_permalinks(post):
 
 @pytest.mark.parametrize(
     "template",
-    ["<h3>{date}</h3>{body}", "<p><b>{date}</b><br>{lines}</p>", "<b>{date}</b><br>{lines}<hr>"],
+    [
+        "<h3>{date}</h3>{body}",
+        "{date}<br>{lines}<br><hr>",
+        "<p><b>{date}</b><br>{lines}</p>",
+        "<b>{date}</b><br>{lines}<hr>",
+    ],
 )
 def test_a_diary_has_neither_titles_nor_links(template):
     found = find_listing(page(entries(template)))

@@ -155,6 +155,10 @@ def _is_trimming(part: Element, head: Head, stock: set[LineKey], layout: Layout)
         return False
     prose = layout.prose_in(part)
     inside = [link for link in head.links if layout.holds(part, link.element)]
+    if inside and len(words(raw_text(part))) == sum(len(words(link.label)) for link in inside):
+        pages = [known.kind_of(link.page) for link in inside]
+        if any(page.is_archive or page.is_front for page in pages):
+            return True  # the listing's own paging, after its last entry
     own = head.permalink and head.permalink.page
     if any(link.page == own or known.TAXONOMY_ADDRESS.search(link.page) for link in inside):
         unlinked = length - sum(len(link.label) for link in inside)

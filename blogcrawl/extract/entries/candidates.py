@@ -86,7 +86,8 @@ def _draft(record: Record, head: Head, content: Content, method: str, layout: La
 
 def _without_date(title: str, date: str) -> str:
     """A date that is set off at either end is not part of the title."""
-    for rest in (title.removeprefix(date), title.removesuffix(date)):
+    for written in (date, f"({date})", f"[{date}]"):
+        rest = title.removeprefix(written).removesuffix(written)
         if rest != title and (bare := rest.strip(" -–—:|·»,")):
             return bare
     return title

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from blogcrawl import urls
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.entries.dating import datelines
+from blogcrawl.extract.entries.dating import by_mark, datelines
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import group_by_path
 from blogcrawl.extract.entries.words import kind_of
@@ -59,7 +59,7 @@ def shows_one_post(document: Document) -> bool:
     if not headlines or page.period:
         return False
     layout = document.once(Layout)
-    groups = group_by_path([dated.element for dated in document.once(datelines)])
+    groups = group_by_path(list(by_mark(document.once(datelines))))
     lone = [layout.position[marks[0]] for marks in groups if len(marks) == 1]
     listed = [mark for marks in groups if len(marks) > 1 for mark in marks]
     stops = sorted(layout.position[element] for element in (*teasers, *listed))

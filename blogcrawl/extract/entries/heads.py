@@ -20,6 +20,7 @@ from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of, w
 _LONGEST_CARD = 900  # characters in a link that wraps a title, a date and an excerpt
 _PROSE_ABOVE_A_TITLE = 100
 _LINKS_AT_EACH_END = 12  # a permalink stands in a record's header or footer
+_EMPHASIS = ("b", "strong", "big", "dt")
 _NUMBER = re.compile(r"\d+")
 _WORDS_ROUND_A_DATE = 14  # characters: a weekday, or "Posted on"
 
@@ -145,7 +146,7 @@ def _take_title(
         head.permalink = max(named[:3], key=lambda link: len(link.label))
         head.title = _title_within(head.permalink.element, record, layout)
     else:
-        head.title = _emphasised_opening(record)
+        head.title = _emphasised_opening(record, layout)
 
 
 def _without_marks(heading: Element) -> Element:
@@ -181,14 +182,20 @@ def _title_within(link: Element, record: Record, layout: Layout) -> Element:
     return link
 
 
-def _emphasised_opening(record: Record) -> Element | None:
-    """Without headings, a title is the first text of a record, in bold or classed as one."""
+def _emphasised_opening(record: Record, layout: Layout) -> Element | None:
+    """Without headings, a title is a record's first text: in bold, or in a box above the date."""
     for element in islice((inner for node in record.nodes for inner in node.iter()), 12):
         if (element.text or "").strip() and _is_wording(element, record):
-            stressed = (
-                element.tag in ("b", "strong", "big", "dt") or "title" in shape_of(element)[1]
+            is_above_date = (
+                element.tag == "div"
+                and record.date is not None
+                and layout.end(element)
+                <= layout.position[record.date.element]
+                < layout.end(element) + 3
+                and length_up_to(element, _PROSE_ABOVE_A_TITLE) <= _PROSE_ABOVE_A_TITLE
             )
-            return element if stressed and not in_sentence(element) else None
+            is_marked = element.tag in _EMPHASIS or "title" in shape_of(element)[1]
+            return element if is_above_date or (is_marked and not in_sentence(element)) else None
     return None
 
 

@@ -92,7 +92,7 @@ class Setting:
         return any(date >= start - BYLINE_REACH for start, date, _ in self._dated_headlines())
 
     def is_beside_a_dated_headline(self) -> bool:
-        return not self.page.is_archive and any(
+        return not (self.page.is_archive or self.page.is_front) and any(
             abs(date - start) <= BYLINE_REACH and self._layout.prose_between(start, end)
             for start, date, end in self._dated_headlines()
         )

@@ -64,7 +64,7 @@ def _entry_around(dated: DatedNode, document: Document) -> Element | None:
         and not any(layout.holds(box, headline) for headline in headings.headlines)
     ]
     titled = [box for box in boxes if sum(layout.holds(box, h) for h in headings.teasers) == 1]
-    titled = titled or [box for box in boxes if _has_titled_link(box, dated)]
+    titled = titled or [box for box in boxes if _has_title(box, dated)][:1]
     most = max(map(layout.prose_in, titled[:3]), default=0)
     return next((box for box in titled if 2 * layout.prose_in(box) >= most), None)
 
@@ -74,6 +74,8 @@ def _around(element: Element) -> list[Element]:
     return [box for box in boxes if box.tag not in ("body", "html")]
 
 
-def _has_titled_link(box: Element, dated: DatedNode) -> bool:
+def _has_title(box: Element, dated: DatedNode) -> bool:
+    if next(box.iter(*HEADINGS), None) is not None:
+        return True
     links = (a for a in islice(box.iter("a"), 8) if not TAXONOMY_ADDRESS.search(a.get("href", "")))
     return any(text_of(link).replace(dated.line, "").strip() for link in links)

@@ -159,14 +159,17 @@ class _List:
         setting, titles = self.setting, sum(map(len, self.titles))
         if not self.linked:
             return NOTE if setting.is_below_the_text() else setting.prose
-        if self.page.is_archive and self.dated and (setting.has_text or self.page.period):
+        is_index = self.page.is_archive or self.page.is_front
+        if is_index and self.dated and (setting.has_text or self.page.period):
             return max(2 * INTRODUCTION, setting.prose)
         if setting.has_text:
             above = max(INTRODUCTION, setting.prose / 4)
             whole = setting.prose + titles
             return min(whole, above) if setting.is_below_the_text() else whole
-        if addresses.is_standing(self.here):
+        if addresses.is_standing(self.here) and not is_index:
             return -1  # bare titles on an About page are never its subject
+        if is_index and self.dated:
+            return max(INTRODUCTION, titles)
         if len(self.entries) >= _LONG_LIST or setting.is_introduced():
             return max(min(INTRODUCTION, 3 * titles), titles / 2)
         return 0 if setting.is_text_headlined() else max(NOTE, titles)

@@ -43,6 +43,7 @@ class PageKind(NamedTuple):
 
     period: str | None  # of the archive of a year or a month, as the start of an ISO date
     is_archive: bool  # a later page, a period's, a tag's or an author's
+    is_front: bool  # a site's first page, or its blog's
     is_post: bool  # named for a title or by a long number
 
 
@@ -54,4 +55,6 @@ def kind_of(url: str) -> PageKind:
     is_index = TAXONOMY_ADDRESS.search(key) or vocabulary.ARCHIVE.fullmatch(addresses.slug(key))
     is_archive = bool(period or is_later_page or is_index)
     is_named = any(map(_POST_NAME.search, addresses.segments(key.partition("?")[0])[-2:]))
-    return PageKind(period, is_archive, is_named and not is_archive)
+    name = addresses.slug(key)
+    is_front = not name or bool(vocabulary.BLOG.fullmatch(name))
+    return PageKind(period, is_archive, is_front, is_named and not is_archive)
