@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from blogcrawl.extract.comments import signs
-from blogcrawl.extract.comments.byline import Name, Stamp, find_stamp, names_around
+from blogcrawl.extract.comments.author import Name, names_around
 from blogcrawl.extract.comments.roles import Roles
+from blogcrawl.extract.comments.stamp import LONGEST_BYLINE, Stamp, find_stamp
 from blogcrawl.extract.dates import dates_on
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.lines import Line, joined, lines_in
-from blogcrawl.extract.text import raw_text
+from blogcrawl.extract.text import HEADINGS, raw_text
 from blogcrawl.model import Comment
 
 Item = Sequence[Element]  # one comment's element, or its run of siblings
@@ -26,7 +27,6 @@ _MOST_OBSERVED = 40
 _MOST_THEME_LINES = 6
 _FEWEST_ALIKE = 3
 _LONGEST_CONTROLS = 60
-_LONGEST_BYLINE = 160
 
 
 @dataclass(slots=True)
@@ -104,12 +104,17 @@ def _text_lines(anatomy: Anatomy) -> list[Line]:
     marks = [name.line for name in anatomy.names[:1]] + (
         [anatomy.stamp.line] if anatomy.stamp else []
     )
-    byline = {number for number in marks if len(lines[number].text) <= _LONGEST_BYLINE}
+    byline = {number for number in marks if len(lines[number].text) <= LONGEST_BYLINE}
     if named := roles.text_within(lines, byline):
         return _without_controls(named, keep_one=True)
     bounds = [-1, *sorted(byline), len(lines)]
     stretches = (_without_controls(lines[start + 1 : end]) for start, end in pairwise(bounds))
-    return max(stretches, key=lambda stretch: sum(len(line.text) for line in stretch))
+    return max(stretches, key=_weight)
+
+
+def _weight(lines: list[Line]) -> int:
+    """A subject line may be longer than the comment under it."""
+    return sum(1 if line.pieces[0].owner.tag in HEADINGS else 2 * len(line.text) for line in lines)
 
 
 def _without_controls(lines: list[Line], keep_one: bool = False) -> list[Line]:

@@ -11,9 +11,10 @@ from lxml import etree
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.fields.declared import TITLE_SEPARATOR, window_title
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.generator.selectors import PageNames
-from blogcrawl.extract.text import HEADINGS, raw_text
+from blogcrawl.extract.text import HEADINGS, raw_text, words
 
 MAX_ANCHORS = 5000
 
@@ -33,7 +34,16 @@ def labels_on(document: Document) -> list[Element]:
     """Headings such as "3 comments", in document order. Call it through `document.once`."""
     # An engine's themes mark a heading as one. A hand-made page may just print it in bold.
     tags = HEADINGS[1:] if detect_engine(document) else HEADINGS[1:] + _PLAIN_LABELS
-    return list(islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS))
+    labels = islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS)
+    return [label for label in labels if not is_posts_title(label, document)]
+
+
+def is_posts_title(heading: Element, document: Document) -> bool:
+    """A post may well be called "Comments on the draft"."""
+    text = words(raw_text(heading)[:_LONGEST_HEADING])
+    return any(
+        words(part) == text for part in TITLE_SEPARATOR.split(window_title(document)) if part
+    )
 
 
 def is_label(element: Element) -> bool:
@@ -79,6 +89,7 @@ def _following(element: Element, levels: int | None) -> Iterator[Element]:
 
 
 def _dated(scope: Element) -> Iterator[Element]:
+    ruled = {rule.getparent() for rule in scope.iter("hr")}
     walk = etree.iterwalk(scope, events=("start",))
     for _, element in walk:
         if element.tag in _NO_BYLINES:
@@ -86,7 +97,9 @@ def _dated(scope: Element) -> Iterator[Element]:
         elif element.tag == "time" or _looks_dated(element.text):
             yield element
         if _looks_dated(element.tail) and element is not scope:
-            yield next(element.iterancestors())
+            parent = next(element.iterancestors())
+            # Between rules, comments have no boxes, and the element before the date opens one.
+            yield element if parent in ruled and element.tag != "br" else parent
 
 
 def _looks_dated(text: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""Tells comments from what else has a name, a date and a text: posts, teasers, quoted tweets."""
+"""Whether boxes that each have a name, a date and a text are comments, and not a post or quotes."""
 
 from __future__ import annotations
 
@@ -8,20 +8,24 @@ from itertools import islice
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item
+from blogcrawl.extract.comments.anchors import is_posts_title
+from blogcrawl.extract.comments.lookalikes import (
+    are_of_other_posts,
+    are_teasers,
+    comment_link,
+    links_over,
+    post_at,
+)
 from blogcrawl.extract.comments.paging import post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.fields.declared import window_title
 from blogcrawl.extract.text import HEADINGS, length_up_to, text_of
-from blogcrawl.urls import host_of
 
 _SHORT_LINE = 32
 _LONGEST_PREAMBLE = 400  # between the label and the first comment
 _SHORTEST_POST = 200
 _MOST_STEPS = 400
-_MOST_LINKS = 20
 _MOST_NAME_DIGITS = 4
-_LINKED_SAMPLE = 12
 _SENTENCE = re.compile(r"\w[.!?。！？)]")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
 
@@ -34,7 +38,8 @@ def are_comments(
     in_area: bool,
 ) -> bool:
     """`sample` is the first of `items` taken apart; `label` is the last one above them."""
-    if any(next(part.iter("h1"), None) is not None for found in sample for part in found.item):
+    headings = (heading for part in items[0] for heading in part.iter(*HEADINGS[:3]))
+    if any(heading.tag == "h1" or is_posts_title(heading, document) for heading in headings):
         return False
     if are_of_other_posts(items, document) or are_teasers(sample, document):
         return False
@@ -46,67 +51,16 @@ def are_comments(
     if in_area or any(_speaks_as_comment(found, document) for found in sample):
         return True
     if _is_labelled(before, label):
-        is_heading = label is not None and label.tag in HEADINGS
         is_timed = any(signs.CLOCK.search(line.text) for line in sample[0].byline)
-        return is_heading or (bool(prose) and (len(items) > 1 or is_timed))
+        if len(items) > 1 or is_timed:
+            return bool(prose) or (label is not None and label.tag in HEADINGS)
+        return bool(prose) and _is_plain(sample[0])
     return (
         prose >= _SHORTEST_POST
         and len({found.comment.author for found in sample}) > 1
         and all(_is_plain(found) and (label is not None or _is_unlinked(found)) for found in sample)
         and _are_adjacent(items)
     )
-
-
-def are_of_other_posts(items: list[Item], document: Document) -> bool:
-    """Whether they are a box of recent comments, each with a link to its own post."""
-    posts, titles = set(), set()
-    for item in items[:_LINKED_SAMPLE]:
-        links = (link for part in item for link in islice(part.iter("a"), _MOST_LINKS))
-        link = next((a for a in links if signs.COMMENT_ANCHOR.search(a.get("href", ""))), None)
-        if link is None:
-            return False
-        posts.add(_post_at(link.get("href"), document))
-        label = text_of(link)
-        titles.add("" if _is_date_or_control(label) else label)
-    if len(posts) > 1 or "" in titles:
-        # Comments whose addresses all name one other page are those of a post that has moved.
-        return len(posts - {post_key(document.url)}) > ("" in titles)
-    return posts != {post_key(document.url)} or all(t in window_title(document) for t in titles)
-
-
-def _is_date_or_control(label: str) -> bool:
-    return bool(signs.DATE_HINT.search(label) or signs.CONTROL.fullmatch(label[:_SHORT_LINE]))
-
-
-def _post_at(href: str | None, document: Document) -> str:
-    is_here = not href or href.startswith("#")
-    return post_key((not is_here and document.absolute(href)) or document.url)
-
-
-def are_teasers(sample: list[Anatomy], document: Document) -> bool:
-    return 2 * sum(_is_teaser(found, document) for found in sample) > len(sample)
-
-
-def _is_teaser(found: Anatomy, document: Document) -> bool:
-    """Whether its text is a link, or a headline in its byline leads to another post."""
-    pieces = (piece for line in found.text_lines[:1] for piece in line.pieces)
-    if found.text_lines and all(_links_over(piece.owner) for piece in pieces):
-        return not found.text_lines[0].text.startswith(("http", "www.", "@"))
-    lines = (*found.byline, *found.text_lines[:1])
-    for link in (a for line in lines for a in _links_over(line.pieces[0].owner)):
-        label, post = text_of(link), _post_at(link.get("href"), document)
-        is_headline = len(label.split()) > 3 and not _is_date_or_control(label)
-        if (
-            is_headline
-            and post != post_key(document.url)
-            and post.startswith(host_of(document.url))
-        ):
-            return True
-    return False
-
-
-def _links_over(element: Element) -> list[Element]:
-    return [element] if element.tag == "a" else list(element.iterancestors("a"))
 
 
 def _texts_before(element: Element) -> Iterator[tuple[str, Element]]:
@@ -135,12 +89,9 @@ def _is_labelled(before: list[tuple[str, Element]], label: Element | None) -> bo
 
 
 def _speaks_as_comment(found: Anatomy, document: Document) -> bool:
-    """Whether it has a comment's own address, or a link to answer it."""
-    for link in (link for part in found.item for link in islice(part.iter("a"), _MOST_LINKS)):
-        href = link.get("href", "")
-        if signs.COMMENT_ANCHOR.search(href) or "replytocom=" in href:
-            return _post_at(href, document) == post_key(document.url)
-    return False
+    """Whether it has an address of its own on this page."""
+    link = comment_link(found.item)
+    return link is not None and post_at(link.get("href"), document) == post_key(document.url)
 
 
 def _is_plain(found: Anatomy) -> bool:
@@ -163,7 +114,7 @@ def _is_unlinked(found: Anatomy) -> bool:
         or (text_of(link) == found.comment.author and not _is_heading(link))
         for line in found.byline
         for piece in line.pieces
-        for link in _links_over(piece.owner)
+        for link in links_over(piece.owner)
     )
 
 

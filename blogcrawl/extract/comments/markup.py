@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
-from blogcrawl.extract.comments.evidence import are_of_other_posts
+from blogcrawl.extract.comments.lookalikes import are_of_other_posts
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator import detect_engine

@@ -32,7 +32,7 @@ class CommentSection:
 
 
 def find_comments(document: Document, body: Sequence[Element] = ()) -> CommentSection:
-    """`body` is the post's elements, where they are known: nothing above its end is a comment."""
+    """`body` is the post's elements, where they are known: that shortens the search."""
     return _section(document, body) if body else document.once(_section)
 
 
@@ -67,8 +67,8 @@ def _unformed_length(area: Element) -> int:
 
 def _is_notice(area: Element) -> bool:
     """A post about comments may have a section, or a heading, that is named after them."""
-    if area.tag in ("h2", "h3", "h4"):
-        return area.get("id") != "comments" or bool(area.get("class"))
+    if area.tag in (*HEADINGS, "section") and not area.get("class"):
+        return False  # its id was made from its words
     return _unformed_length(area) <= _LONGEST_NOTICE or "trackback" in names_of(area)
 
 

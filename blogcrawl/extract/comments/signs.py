@@ -62,6 +62,7 @@ DATE_HINT = re.compile(
     r"|\d年\s?\d|\d ?[天日時时分]\w?前"
     r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há) \d|\d \w+ (?:her|fa)$"
 )
+SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
 

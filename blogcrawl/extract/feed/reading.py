@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 import orjson
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
 from blogcrawl.errors import UnreadableError
 from blogcrawl.extract.document import MAX_BYTES
@@ -42,8 +42,7 @@ def read_feed(resource: Resource) -> Feed:
         raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if not is_feed(resource):
         raise UnreadableError("not a feed")
-    content_type = resource.headers.get("content-type")
-    _, text = html_to_unicode(content_type, resource.body, auto_detect_fun=lambda _: "utf-8")
+    text = _text(resource)
     if not _start(resource).startswith((b"{", b"[")):
         return read_xml_feed(text, resource.url)
     data = _json(text)
@@ -55,6 +54,13 @@ def read_feed(resource: Resource) -> Feed:
 def _start(resource: Resource) -> bytes:
     """The first bytes, as ASCII would have them even in UTF-16."""
     return resource.body[:_SNIFFED_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+
+
+def _text(resource: Resource) -> str:
+    """XML and JSON are UTF-8 unless they say otherwise, whatever bad bytes they hold."""
+    named = http_content_type_encoding(resource.headers.get("content-type"))
+    charset = named or html_body_declared_encoding(resource.body) or "utf-8"
+    return html_to_unicode(f"text/xml; charset={charset}", resource.body)[1]
 
 
 def _json(text: str) -> Any:

@@ -18,6 +18,7 @@ from blogcrawl.extract.text import length_up_to, letters, names_of, raw_text, te
 
 _SURE_LENGTH = 1500
 _CLOSING_LINKS = 20
+_LATER_PAGE = re.compile(r"(?:/|[?&]page=)\d+")
 _SUMMARY = re.compile(r"summary|excerpt|snippet|teaser|preview")
 _SINGLE_PAGE = frozenset(("single", "single-post", "post-template", "item-view", "view-entry"))
 
@@ -116,16 +117,18 @@ def _is_summary(body: list[Element]) -> bool:
 
 
 def _goes_on(post: Draft, box: Element, document: Document) -> bool:
-    """Whether the body is cut short. A link that says so is left out of it."""
+    """Whether the body is cut short or has more pages. A "read more" link is left out of it."""
     own = urls.page_key(post.url or "")
     for link in list(box.iter("a"))[-_CLOSING_LINKS:]:
-        href = link.get("href", "")
-        if (
-            is_read_more(text_of(link), href)
-            and urls.page_key(document.absolute(href) or "") == own
-        ):
-            post.excluded.add(link)
-            return True
+        href, label = link.get("href", ""), text_of(link)
+        is_invitation = is_read_more(label, href)
+        if is_invitation or label[-1:].isdecimal():
+            key = urls.page_key(document.absolute(href) or "")
+            if key == own and is_invitation:
+                post.excluded.add(link)
+                return True
+            if key.startswith(own) and _LATER_PAGE.fullmatch(key, len(own)):
+                return True
     return is_cut(raw_text(post.body[-1]).rstrip())
 
 

@@ -32,6 +32,9 @@ THEMES = {
     "terms": """<dt id=comment-{n}>{who} said...</dt><dd><p>{text}</p></dd><dd>{when}</dd>""",
     "heading": "<div><h4>{who} on {when}:</h4><p>{text}</p>{replies}</div>",
     "unknown language": "<div><p><b>{who}</b> kirjoitti:</p><p>{when}</p><div>{text}</div></div>",
+    "plain boxes": "<div><div>{who}</div><div>{text}</div><div>{when}</div></div>",
+    "subject": "<div><h4>Re: Tides</h4><div>By {who} (guest) on {when}</div><p>{text}</p></div>",
+    "ruled": "<b>{who}</b> {when}<br>{text}<hr>",
     "unboxed": "<h4>{who}, {when}</h4><p>{text}</p>",
 }
 
@@ -220,3 +223,16 @@ def test_any_markup_gives_comments_with_text_whose_parents_come_first(pieces):
     for number, comment in enumerate(section_of(ARTICLE + " ".join(pieces)).comments):
         assert comment.text
         assert comment.parent is None or comment.parent < number
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        f"<h2>Comments on a draft</h2><div><p>By Ada on May 5, 2020 at 9:00<p>{PROSE}</div>",
+        f"<p>{PROSE * 3}</p><h2>Discussion</h2><p>{PROSE}</p><p>Posted by Ada on May 5, 2020</p>",
+    ],
+    ids=["in its title", "in a heading"],
+)
+def test_a_post_that_speaks_of_comments_is_not_one(post):
+    section = section_of(f"<p>{PROSE}</p>{post}", head="<title>Comments on a draft | Shore</title>")
+    assert (section.comments, section.elements) == ([], [])

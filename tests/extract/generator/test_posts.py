@@ -131,3 +131,9 @@ def test_json_ld_gives_the_post_of_a_page_that_scripts_would_fill():
     head = f"<script type='application/ld+json'>{json.dumps(data)}</script>"
     (post,) = posts_on("<div id=app></div>", head=head)
     assert (post.title, text_in(post)) == ("Tides", f"{(PROSE * 3).strip()}\n\nEbb.")
+
+
+def test_a_listed_post_with_further_pages_is_an_excerpt():
+    paged = f"{PROSE * 30}<p>Pages: 1 <a href=/2/2/>2</a></p>"
+    posts = posts_on(hentry(1, PROSE * 30) + hentry(2, paged), url=HOME)
+    assert [post.truncated for post in posts] == [False, True]
