@@ -63,8 +63,9 @@ def test_a_second_part_that_the_rule_has_not_met_is_not_lost(blog):
     assert blog.post(note).text == f"{note.text}\n\n{more.text}"
 
 
-def test_a_users_rule_beats_the_feed_and_the_learned_rule(blog):
+def test_a_users_new_rule_beats_the_feed_and_the_learned_rule_on_stored_posts_too(blog):
     blog.feed = lambda note: note.html
+    blog.publish().harvest()
     rules = '["notes.test"]\nbody = ".k3"\ntitle = ".top a::text"\ndrop = "p:first-child"'
     blog.book = RuleBook(load_overrides(rules))
     blog.publish().harvest()

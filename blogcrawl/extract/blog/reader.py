@@ -42,6 +42,7 @@ class BlogReader:
     def __init__(self, home: str, book: RuleBook, learned: dict[str, Any] | None = None) -> None:
         learned = learned or {}
         self.override = book.override_for(home)
+        self.has_new_override = bool(learned) and learned["override"] != self._override_as_stored()
         self.rules = Repertoire(book, self.override, learned.get("rules", []))
         self._customs = book.customs
         self._dates = DateReader(None, learned.get("day_first"), book.customs.date_patterns)
@@ -51,6 +52,7 @@ class BlogReader:
         """What to build the blog's next reader from."""
         return {
             "rules": self.rules.to_dicts(),
+            "override": self._override_as_stored(),
             "day_first": self._dates.day_first,
             "boilerplate": sorted(self._boilerplate),
         }
@@ -89,6 +91,9 @@ class BlogReader:
         for page in pages:
             page.draft.excluded |= boilerplate_in(page.draft, self._boilerplate)
         return [*pages]
+
+    def _override_as_stored(self) -> dict[str, Any] | None:
+        return self.override.to_dict() if self.override else None
 
     def _listing(self, document: Document) -> Index:
         pattern = self.override and self.override.listing

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from blogcrawl import urls
@@ -16,7 +17,7 @@ from blogcrawl.jobs.harvest.archives import read_archives
 from blogcrawl.jobs.harvest.chain import Chain, Reach
 from blogcrawl.jobs.harvest.collector import Collector
 from blogcrawl.jobs.harvest.sitemaps import read_sitemaps
-from blogcrawl.jobs.harvest.state import TRAP, State
+from blogcrawl.jobs.harvest.state import TRAP, VERSION, State
 from blogcrawl.jobs.leads import site_root
 from blogcrawl.jobs.steps import Harvested, Job, Limits, Memory, T
 
@@ -27,8 +28,9 @@ def harvest(
     home: str, limits: Limits, memory: Memory, rules: RuleBook, feed: str | None = None
 ) -> Job[Harvested]:
     """`memory` is what the last harvest of this blog returned, and `feed` what scouting found."""
-    state = State(home, limits, memory)
-    reader = BlogReader(home, rules, state.before.get("learned"))
+    before = memory if memory.get("version") == VERSION else {}
+    reader = BlogReader(home, rules, before.get("learned"))
+    state = State(home, replace(limits, refresh=limits.refresh or reader.has_new_override), before)
     front = yield from state.visit.get(front_door(home), reader.read_index)
     if front is None:
         return Harvested(state.visit.last_failure, partial=True, memory=memory)

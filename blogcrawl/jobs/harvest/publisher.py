@@ -69,8 +69,9 @@ class Publisher:
         if before is None and entry.has_page:
             state.shapes.add(key)
         # A post that has left the feed keeps the feed's richer record for as long as it is true.
-        if before and before.from_feed and not known.from_feed and before.content == known.content:
-            return
+        if before and before.from_feed and not known.from_feed and not self._reader.override:
+            if before.content == known.content:
+                return
         ledger.record(post.id, known, name)
         post.blog, post.blog_title, post.engine = state.home, state.title, state.engine
         yield post

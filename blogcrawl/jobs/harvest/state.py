@@ -23,29 +23,29 @@ TRAP = f"{MOST_FRUITLESS} pages in a row without a new post"
 
 
 class State:
-    def __init__(self, home: str, limits: Limits, memory: Memory) -> None:
-        self.before = memory if memory.get("version") == VERSION else {}
+    def __init__(self, home: str, limits: Limits, before: Memory) -> None:
+        self._before = before
         self.home = home
         self.limits = limits
         self.title: str | None = None
         self.engine: str | None = None
         self.visit = Visit()
-        self.ledger = Ledger(self.before.get("ledger", {}))
-        self.shapes = PostShapes(self.before.get("shapes"))
-        self.trust = FeedTrust(**self.before.get("trust", {}))
+        self.ledger = Ledger(before.get("ledger", {}))
+        self.shapes = PostShapes(before.get("shapes"))
+        self.trust = FeedTrust(**before.get("trust", {}))
         self.neighbours = Neighbours(self.shapes)
         self.spelling = Spelling()
         self.gone: list[str] = []
         self.fruitless = 0
         # Only after a whole harvest of at least this much may an unchanged page end the search.
-        self.is_repeat = not limits.refresh and self._was_covered(self.before.get("covered"))
-        self.cap: str | None = self.before["cap"] if self.is_repeat else None
-        self.feed: str | None = self.before["feed"] if self.is_repeat else None
-        self.sitemaps: list[str] = self.before["sitemaps"] if self.is_repeat else []
-        self.is_exhaustive: bool = self.is_repeat and self.before["is_exhaustive"]
+        self.is_repeat = not limits.refresh and self._was_covered(before.get("covered"))
+        self.cap: str | None = before["cap"] if self.is_repeat else None
+        self.feed: str | None = before["feed"] if self.is_repeat else None
+        self.sitemaps: list[str] = before["sitemaps"] if self.is_repeat else []
+        self.is_exhaustive: bool = self.is_repeat and before["is_exhaustive"]
 
     def to_memory(self, learned: dict[str, Any]) -> Memory:
-        covered = self.before["covered"] if self.is_repeat else self._extent()
+        covered = self._before["covered"] if self.is_repeat else self._extent()
         return {
             "version": VERSION,
             "covered": None if self.visit.missed else covered,
