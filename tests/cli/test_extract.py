@@ -8,7 +8,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from blogcrawl.cli import main
-from tests.support.listings import HOME, entries, entry, markup, title
+from tests.support.listings import HOME, entries, entry, markup, paragraphs, title
 from tests.support.web import Server, add_blog
 
 TEASER = '<div><h2><a href="{url}">{title}</a></h2><p>{date}</p><p>{excerpt}</p></div>'
@@ -122,3 +122,9 @@ def test_explain_shows_dates_patterns_and_the_rule_beside_the_records():
     assert len(result.records) == 3
     for seen in ("'September 28, 2021'", "regularity 1.00", "rule: <", "3 records at"):
         assert seen in result.stderr
+
+
+def test_the_users_rule_for_the_blog_is_used(saved):
+    (saved / "state/rules.toml").write_text('["notes.test"]\nbody = "p:last-child"')
+    (record,) = extract("site/posts/0.html", "--url", f"{HOME}walk", "--data", "state").records
+    assert (record["method"], record["text"]) == ("rule", paragraphs(0)[-1])
