@@ -87,8 +87,6 @@ class Membership:
         from blogcrawl.frontier.connection import connect
         from blogcrawl.frontier.redis import RedisFrontier
 
-        # The acknowledgement is in another database, so it must not outlive the posts.
-        self._store.db.execute("PRAGMA synchronous = FULL")
         start_urls = settings["REDIS_START_URLS_KEY"].replace("%(name)s", "blogs")
         return RedisFrontier(
             connect(settings),

@@ -97,7 +97,8 @@ class Tasks:
         if outcome is None:
             harvested = await self._run_harvest(task, blog, memory)
             await through_pipelines(crawl.crawler, Flush())
-            with self._store.transaction():
+            # A cluster's acknowledgement is in another database, and must not outlive the posts.
+            with self._store.durable_transaction() if crawl.job else self._store.transaction():
                 self._store.posts.remove(blog.key, harvested.gone)
                 outcome = {"blog": asdict(self._after(harvested, blog)), "rules": harvested.rules}
                 self._note(task, harvested.memory or memory, outcome)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sqlite3
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,6 +44,16 @@ class Store:
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.db)
+
+    @contextmanager
+    def durable_transaction(self) -> Iterator[None]:
+        """It waits for the disk, and so it and all before it outlast a power cut."""
+        self.db.execute("PRAGMA synchronous = FULL")
+        try:
+            with self.transaction():
+                yield
+        finally:
+            self.db.execute("PRAGMA synchronous = NORMAL")
 
     def note(self, name: str) -> Any:
         """The JSON value last set under `name`, or None."""
