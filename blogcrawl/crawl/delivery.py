@@ -11,7 +11,7 @@ from blogcrawl.crawl.driver import export, through_pipelines
 from blogcrawl.crawl.feeds import CheckedFeedExporter
 from blogcrawl.crawl.planning import HARVEST
 from blogcrawl.pipelines.items import Flush, Relabel
-from blogcrawl.store import Blog
+from blogcrawl.store import Blog, Fate
 from blogcrawl.store.posts import Listed
 
 _DIGESTS = "digests"
@@ -43,7 +43,7 @@ class Delivery:
         most = 0 if blog.is_seed else arguments.max_posts
         listed = crawl.store.posts.listed(blog.key, arguments.since, most)
         for entry in await crawl.ask(self._owed, blog.key, listed):
-            await self._write(entry)
+            await self._write(entry, blog)
         await through_pipelines(crawl.crawler, Flush())
         if self._feeds:
             self._feeds.flush()
@@ -58,11 +58,16 @@ class Delivery:
         known = before if self._crawl.arguments.new else {}
         return [e for e in listed if e.id in claimed and known.get(e.id) != e.digest]
 
-    async def _write(self, entry: Listed) -> None:
+    async def _write(self, entry: Listed, blog: Blog) -> None:
         crawl = self._crawl
         post = crawl.store.posts.at(entry.row)
         if post is None:
             return
+        if entry.site != blog.key:
+            owner = crawl.store.sites.get(entry.site)
+            if owner is None or owner.run != blog.run or owner.fate is not Fate.KEPT:
+                post.blog, post.blog_title = blog.home, blog.title
+                post.depth, post.authority, post.hub = blog.depth, blog.authority, blog.hub
         if entry.model != crawl.labeller.fingerprint:
             await through_pipelines(crawl.crawler, Relabel(post))
         if await export(crawl.crawler, post.to_dict()):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from collections.abc import Mapping
 
@@ -21,6 +22,8 @@ from blogcrawl.store import Store
 def run_crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
     """Returns only where the run has finished and the output is whole."""
     _check_log_level(settings)
+    # Start-up's objects last to the end, so the garbage collector need not look at them again.
+    gc.freeze()
     with Display(settings) as display:
         process = AsyncCrawlerProcess(settings)
         # Scrapy would otherwise build a record for every request, for its handler to discard.

@@ -58,7 +58,7 @@ class Worker:
         self._check()
         if time.monotonic() - self._last_beat > min(_BEAT_SECONDS, self._lease / 5):
             await self._beat()
-        room = self._room - len(self._holding)
+        room = max(self._room - len(self._running), 0)
         leased = await crawl.ask(crawl.frontier.lease, room, self._may_take_suspect())
         status = await crawl.ask(crawl.frontier.status)
         progress = crawl.progress
@@ -75,6 +75,8 @@ class Worker:
             self._holding[self._start(self._tasks.run(task))] = task
             if task.strikes >= SUSPECT_STRIKES:
                 self._last_suspect = time.monotonic()
+        while self._tasks.sure_blogs and len(self._running) < self._room // 2:
+            self._start(self._tasks.harvest_early(self._tasks.sure_blogs.popleft()))
         return status
 
     def _may_take_suspect(self) -> bool:

@@ -43,9 +43,9 @@ class Listed(NamedTuple):
 
     row: int
     id: str
+    site: str  # the one that it belongs to
     digest: str
     model: str | None
-    method: str | None
 
 
 class Posts:
@@ -114,7 +114,7 @@ class Posts:
     def listed(self, site: str, since: date | None = None, limit: int = 0) -> list[Listed]:
         """A site's newest posts. One without a date is not known to be older than `since`."""
         found = self._db.execute(
-            "SELECT row, id, digest, model, method FROM listings JOIN posts USING (row)"
+            "SELECT row, id, posts.site, digest, model FROM listings JOIN posts USING (row)"
             " WHERE listings.site = ? AND (published = '' OR published >= ?)"
             " ORDER BY published DESC, id LIMIT ?",
             (site, since.isoformat() if since else "", limit or -1),
@@ -147,7 +147,7 @@ class Posts:
         known = self._db.execute("SELECT row, site FROM posts WHERE id = ?", (post.id,)).fetchone()
         row: int = known[0] if known else 0
         owner = known[1] if known else None
-        if site and owner and _claim(owner, url_key) > _claim(site, url_key):
+        if site and owner and self._outranks(owner, site, url_key):
             return row
         record = to_json(post.to_dict())
         site = site or owner or (page_key(post.blog) if post.blog else host_of(post.url))
@@ -161,10 +161,19 @@ class Posts:
         )
         return row
 
+    def _outranks(self, owner: str, site: str, url_key: str) -> bool:
+        """Of the kept sites that list a post, it belongs to the one nearest to its address."""
 
-def _claim(site: str, url_key: str) -> tuple[int, str]:
-    """Of the sites that list a post, it belongs to the one whose address is nearest its own."""
-    return len(site) if url_key.startswith(site) else 0, site
+        def nearness(key: str) -> tuple[int, str]:
+            return len(key) if url_key.startswith(key) else 0, key
+
+        if nearness(owner) <= nearness(site):
+            return False
+        query = (
+            "SELECT 1 FROM sites WHERE key = ? AND fate != 'pruned'"
+            " AND run = (SELECT run FROM sites WHERE key = ?)"
+        )
+        return self._db.execute(query, (owner, site)).fetchone() is not None
 
 
 def _digest(post: Post) -> str:

@@ -51,6 +51,22 @@ def test_a_pruned_blogs_archive_is_not_fetched(web, machine):
     assert f"{home('faint')}page/6/" not in web.paths()
 
 
+def test_a_slow_site_does_not_hold_up_a_seeds_archive(web, machine):
+    web.publish("ada", 45)
+    web.publish("slow")
+    slow, archive = web.hold(home("slow")), web.hold(f"{home('ada')}page/5/")
+
+    machine.start(home("ada"), home("slow"), "--depth", "0")
+    archive.wait()
+    archive.open()
+    assert not any(visit.ended for visit in web.visits if visit.path == home("slow"))
+    slow.open()
+
+    outcome = machine.wait()
+    assert outcome.urls == post_urls(ada=45, slow=3)
+    assert all(record["authority"] for record in outcome.records)
+
+
 def test_since_and_max_posts_narrow_what_an_earlier_run_stored(web, machine):
     web.publish("ada", 8, ["bob"])
     web.publish("bob", 8)

@@ -57,6 +57,7 @@ def test_a_post_takes_its_scores_from_the_latest_ranking(store):
 
 
 def test_a_post_that_two_sites_list_belongs_to_its_own_and_goes_with_the_last(store):
+    store.sites.put(Blog(key, f"http://{key}/", run="now") for key in ("ada.test", "planet.test"))
     store.posts.put([post("a", text="whole")], "ada.test")
     store.posts.put([post("a", text="quoted")], "planet.test")
     assert store.posts.get("a").text == "whole"
@@ -65,6 +66,13 @@ def test_a_post_that_two_sites_list_belongs_to_its_own_and_goes_with_the_last(st
     assert [entry.id for entry in store.posts.listed("planet.test")] == ["a"]
     store.posts.remove("planet.test", ["a"])
     assert [gone for _, _, gone in store.posts.changes_after(revision)] == [None]
+
+
+def test_a_site_that_is_no_longer_crawled_gives_up_its_posts(store):
+    store.sites.put([Blog("ada.test", "", run="old"), Blog("planet.test", "", run="now")])
+    store.posts.put([post("a", text="stale")], "ada.test")
+    store.posts.put([post("a", text="fresh")], "planet.test")
+    assert store.posts.get("a").text == "fresh"
 
 
 def test_a_reader_creates_nothing(tmp_path):
