@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +15,6 @@ from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.seeds.address import without_credentials
 from blogcrawl.store import StorageError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class CheckedFeedExporter(FeedExporter):
             super().__init__(crawler)
         except NotConfigured:
             if feeds := crawler.settings.getdict("FEEDS"):
-                names = without_credentials(", ".join(map(str, feeds)))
+                names = ", ".join(map(_without_credentials, feeds))
                 raise BlogcrawlError(
                     f"the output {names} has no usable storage or format"
                 ) from None
@@ -55,7 +55,7 @@ class CheckedFeedExporter(FeedExporter):
                     slot.file.flush()
 
     def names(self) -> list[str]:
-        return [without_credentials(slot.uri) for slot in self.slots]
+        return [_without_credentials(slot.uri) for slot in self.slots]
 
     async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
         if slot in self._broken:
@@ -77,9 +77,13 @@ class CheckedFeedExporter(FeedExporter):
             yield
         except Exception as error:
             self._broken.update(self.slots)
-            names = ", ".join(self.names() or map(without_credentials, self.feeds))
+            names = ", ".join(self.names() or map(_without_credentials, self.feeds))
             cause = getattr(error, "strerror", None) or error
             self._crawl.fail(StorageError(f"cannot write the output {names}: {cause}"))
+
+
+def _without_credentials(uri: object) -> str:
+    return re.sub(r"(?<=://)(?!/).*@", "", str(uri))
 
 
 def _check_is_writable(path: Path) -> None:

@@ -11,7 +11,7 @@ import orjson
 from blogcrawl.jobs.leads import seed_lead
 from blogcrawl.jobs.steps import Lead
 from blogcrawl.seeds import parse_address
-from blogcrawl.seeds.address import OR_HTTP, without_credentials
+from blogcrawl.seeds.address import OR_HTTP
 from blogcrawl.urls import clean
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def _address(seed: str) -> str | None:
             text = ""
     address = parse_address(text)
     if address is None:
-        _warn_once(without_credentials(seed)[:100])
+        _warn_once(seed.rpartition("@")[2][:100])  # without what may be credentials
         return None
     return address + OR_HTTP if text.endswith(OR_HTTP) else address
 

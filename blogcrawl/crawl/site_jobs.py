@@ -17,6 +17,7 @@ from blogcrawl.jobs.steps import Failure, Harvested, Lead, Limits, Memory, Scout
 from blogcrawl.pipelines.items import Flush
 from blogcrawl.store import Blog, Fate
 
+_FACTS = ("title", "engine", "feed", "partial", "cap", "problems")
 _SET_ASIDE_STRIKES = 4
 _SET_ASIDE = Failure(f"set aside: {_SET_ASIDE_STRIKES} workers died while they held it")
 
@@ -65,7 +66,7 @@ class SiteJobs:
             return outcome
 
     def harvested_blog(self, blog: Blog, outcome: Json) -> Blog:
-        blog = replace(blog, **{name: outcome[name] for name in ("partial", "cap", "problems")})
+        blog = replace(blog, **{name: outcome[name] for name in _FACTS if outcome[name]})
         if outcome["failure"]:
             return replace(blog, fate=Fate.FAILED, reason=outcome["failure"]["reason"])
         if blog.fate is Fate.FAILED:
