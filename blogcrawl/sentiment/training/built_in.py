@@ -34,7 +34,9 @@ _LEAST_SPREAD = 3
 _GATE_TERMS, _GATE_C = 100_000, 0.15
 # Chatty words add up in a long text, and the corpora have few long, chatty, neutral ones. So each
 # term pays a toll towards neutral, which a review's own words outweigh at any length.
-_GATE_TOLL = 0.03
+_GATE_TOLL = 0.045
+# A term that leans strongly either way is a sign of opinion, whatever the subject.
+_STRONG_LEANING, _STRONG_BONUS = 0.6, 1.5
 # Opinion on a subject that the corpora lack scores lower than held-out opinion does.
 _GATE_ALLOWANCE = 0.2
 _POLARITY_TERMS, _POLARITY_C = 200_000, 0.4
@@ -82,14 +84,14 @@ def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model
     for fold in range(_FOLDS):
         progress("Calibrating", fold, _FOLDS)
         others, held_out = texts.part(folds != fold), counts[folds == fold]
-        for number, machine in enumerate([_gate(others, is_short_term), _polarity(others)]):
+        for number, machine in enumerate(_machines(others, is_short_term)):
             decisions[folds == fold, number] = machine.intercept + (
                 vectors_of(held_out, machine.features) @ machine.weights
             )
     gate_sharpness, gate_shift, sharpness = _calibration(decisions, texts)
 
     progress("Training on all examples", 0, 1)
-    gate, polarity = _gate(texts, is_short_term), _polarity(texts)
+    gate, polarity = _machines(texts, is_short_term)
     gate = replace(gate, intercept=gate.intercept + gate_shift + _GATE_ALLOWANCE)
     columns = np.flatnonzero(gate.features.factors + polarity.features.factors)
     return Model(
@@ -119,13 +121,19 @@ def _shares(corpus: Sequence[Example]) -> list[float]:
     return [1 / len(sizes) / sizes[example.label] for example in corpus]
 
 
+def _machines(texts: _Texts, is_short_term: Array) -> tuple[LinearMachine, LinearMachine]:
+    gate, polarity = _gate(texts, is_short_term), _polarity(texts)
+    bonus = _STRONG_BONUS * np.maximum(np.abs(polarity.leanings()) - _STRONG_LEANING, 0)
+    return replace(gate, weights=gate.weights + bonus - _GATE_TOLL), polarity
+
+
 def _gate(texts: _Texts, is_short_term: Array) -> LinearMachine:
     is_opinion = texts.classes != _NEUTRAL
     weights = texts.weights(is_opinion, _GATE_SIZE_POWER)
     is_kept = _commonest(texts.counts.sign().T @ weights * is_short_term, _GATE_TERMS)
     features = Features("tfidf", "unit", inverse_frequencies(texts.counts) * is_kept)
     svm = fit_linear(vectors_of(texts.counts, features), is_opinion, _GATE_C, weights)
-    return LinearMachine(features, float(svm.intercept_[0]), svm.coef_[0] - _GATE_TOLL)
+    return LinearMachine(features, float(svm.intercept_[0]), svm.coef_[0])
 
 
 def _polarity(texts: _Texts) -> LinearMachine:
@@ -170,4 +178,5 @@ def _compact(machine: LinearMachine, columns: Array) -> LinearMachine:
     features = replace(
         machine.features, factors=machine.features.factors[columns].astype(np.float16)
     )
-    return LinearMachine(features, machine.intercept, machine.weights[columns].astype(np.float16))
+    weights = machine.weights[columns] * (features.factors > 0)
+    return LinearMachine(features, machine.intercept, weights.astype(np.float16))
