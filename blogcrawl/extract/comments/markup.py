@@ -17,6 +17,7 @@ from blogcrawl.extract.text import names_of
 _BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote", "table", "tr"))
 _AREAS = _BOXES | {"ol", "ul", "aside", "form", "footer", "h2", "h3", "h4"}
 _SAMPLE = 3
+_FULL = 3  # a name counts two, and a date one
 _MOST_KINDS = 12
 _ASIDE_LEVELS = 4
 
@@ -24,10 +25,11 @@ _ASIDE_LEVELS = 4
 def named_elements(document: Document) -> list[Element]:
     """The boxes with a class or id that speaks of comments. Call it through `document.once`."""
     page = document.once(PageNames)
-    if not signs.NAME_STEM.search(page.joined):
+    stems = [stem for stem in signs.NAME_STEMS if stem in page.joined]
+    named = {element for stem in stems for names, element in page.named if stem in names}
+    if not named:
         return []
-    named = (element for names, element in page.named if signs.NAME_STEM.search(names))
-    return [element for element in named if element.tag in _AREAS]
+    return [element for _, element in page.named if element in named and element.tag in _AREAS]
 
 
 def named_areas(document: Document) -> list[Element]:
@@ -45,10 +47,14 @@ def marked_comments(document: Document) -> list[Anatomy]:
     if engine and (ruled := first_match(engine.comment, document.root, document)):
         return _read(ruled, document)
     # A theme wraps each comment in several named elements. One kind of them holds it all.
-    kinds = [kind for kind in _kinds(document) if _may_be_comments(kind, document)]
-    ranked = [(_merit(kind, document), kind) for kind in kinds]
-    merit, best = max(ranked, key=lambda entry: entry[0], default=((0, 0), []))
-    return _read(best, document) if merit[0] else []
+    best: list[Element] = []
+    highest = 0
+    for kind in sorted(_kinds(document), key=len, reverse=True):
+        if _may_be_comments(kind, document) and (merit := _merit(kind, document)) > highest:
+            best, highest = kind, merit
+        if highest == _FULL:
+            break
+    return _read(best, document) if best else []
 
 
 def _may_be_comments(kind: list[Element], document: Document) -> bool:
@@ -101,14 +107,14 @@ def _names_an_item(name: str) -> bool:
     return bool(signs.ITEM_CLASS.fullmatch(name[:80])) and not signs.STATE_CLASS.match(name)
 
 
-def _merit(kind: list[Element], document: Document) -> tuple[int, int]:
-    """How fully the first few read as comments, and then how many there are."""
+def _merit(kind: list[Element], document: Document) -> int:
+    """How fully the first few read as comments."""
     sample = [_item(element) for element in kind[:_SAMPLE] if not _is_page(element)]
     fullness = [_fullness(anatomy) for anatomy in dissect(sample, document, set(kind))] or [0]
     in_area = not set(document.once(named_areas)).isdisjoint(kind[0].iterancestors())
     if in_area or _is_numbered(kind[0]):
-        return max(fullness), len(kind)
-    return min(fullness) if len(kind) > 1 else 0, len(kind)
+        return max(fullness)
+    return min(fullness) if len(kind) > 1 else 0
 
 
 def _fullness(anatomy: Anatomy) -> int:

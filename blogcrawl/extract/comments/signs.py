@@ -66,8 +66,8 @@ SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
 
-# Classes and ids. The stem is what a page is searched for first.
-NAME_STEM = re.compile(r"omm?ent|cmt|respon(?:d|ses)|disqus_thread|trackbacks")
+# Classes and ids. The stems are what a page is searched for first.
+NAME_STEMS = ("omment", "oment", "cmt", "respond", "responses", "disqus_thread", "trackbacks")
 TELLING_NAME = re.compile(r"post|entry|article|content|footer|header|sidebar")
 _NOUN = "[ck]omm?ent(?:ar|ario|aire|o)? cmt"
 ITEM_CLASS = _pattern(
