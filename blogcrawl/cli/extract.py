@@ -80,7 +80,14 @@ def _by_own_rule(resource: Resource, book: RuleBook) -> list[Post]:
     if not isinstance(found, PostPage):
         return [compose_entry(entry) for entry in found.entries]
     page = found.document
-    entry = Entry(page.url, key, found.draft, True, page.base_url, page.language, page.fetched)
+    entry = Entry(
+        page.url,
+        key,
+        found.draft,
+        base_url=page.base_url,
+        language=page.language,
+        fetched=page.fetched,
+    )
     return [compose_entry(entry)]
 
 
