@@ -117,13 +117,17 @@ def _label(value: Any) -> str:
     """`1`, `"1"` and `1.0` are one label. A crawled record's sentiment stands for its label."""
     if isinstance(value, dict):
         value = value.get("label")
-    label = "" if value is None else " ".join(unicodedata.normalize("NFC", str(value)).split())
+    label = "" if value is None else " ".join(unicodedata.normalize("NFKC", str(value)).split())
     number = _WHOLE_NUMBER.fullmatch(label)
     return number[1] if number else label
 
 
 def _spelled_alike(examples: list[Example]) -> list[Example]:
-    """`Positive` and `positive` are one label, in its commonest spelling."""
+    """`Positive.` and `positive` are one label, in its commonest spelling."""
     spellings = Counter(example.label for example in examples).most_common()
-    usual = {label.casefold(): label for label, _ in reversed(spellings)}
-    return [example._replace(label=usual[example.label.casefold()]) for example in examples]
+    usual = {_plain(label): label for label, _ in reversed(spellings)}
+    return [example._replace(label=usual[_plain(example.label)]) for example in examples]
+
+
+def _plain(label: str) -> str:
+    return label.casefold().rstrip(".")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bz2
 import gzip
+import json
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,11 +18,7 @@ from blogcrawl.errors import BlogcrawlError
 
 MAX_BYTES = 100 * 2**20
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
-# Unicode, and what Windows saves in Western Europe, Russia, Greece and East Asia.
-_ENCODINGS = [
-    "utf_8", "utf_16", "utf_16_le", "utf_16_be",
-    "cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030",
-]  # fmt: skip
+_WINDOWS_ENCODINGS = ["cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030"]
 _OFFICE_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 
 
@@ -53,10 +50,19 @@ def read_text(path: Path) -> str:
 def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES >> 20} MB")
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None or content.startswith(_OFFICE_OR_ZIP) or "\0" in str(decoded):
+    text = _text_of(content)
+    if text is None or text.count("\0") > len(text) / 100 or content.startswith(_OFFICE_OR_ZIP):
         raise InputError(f"{name} is not text: save it as UTF-8 text or CSV, or unpack it")
-    return str(decoded).replace("\ufeff", "")
+    return text.replace("\ufeff", "")
+
+
+def _text_of(content: bytes) -> str | None:
+    """Valid Unicode is never guessed at: the detector takes some UTF-8 for Japanese."""
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        guess = from_bytes(content, cp_isolation=_WINDOWS_ENCODINGS, threshold=1.0).best()
+        return str(guess) if guess else None
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -77,6 +77,12 @@ def test_a_table_in_a_national_windows_encoding_is_read(read, language, encoding
     assert read({"a.csv": f"text;label\n{rows}".encode(encoding)}) == pairs
 
 
+def test_utf_8_is_not_taken_for_another_encoding(read):
+    text = "Zoë Délä-Noçmävî"
+    rows = "".join(f"{example.text},good\n" for example in opinions.examples(size=12))
+    assert read({"a.csv": f"text,label\n{text},good\n{rows}"})[0] == (text, "good")
+
+
 def test_a_quote_may_open_a_text_between_tabs(read):
     found = read({"a.tsv": 'text\tlabel\n"Good" it is not\t0\n"Fine\t1\n'})
     assert found == [('"Good" it is not', "0"), ('"Fine', "1")]
@@ -108,7 +114,7 @@ def test_a_folder_of_tables_is_one_corpus(read):
 
 
 def test_spellings_of_a_label_are_one_class(read):
-    found = read({"a.csv": "text,label\na,Good\nb,good \nc,good\nd,1\ne,1.0\nf,-1\n"})
+    found = read({"a.csv": "text,label\na,Good.\nb,good \nc,good\nd,1\ne,1.0\nf,-1\n"})
     assert [label for _, label in found] == ["good", "good", "good", "1", "1", "-1"]
 
 

@@ -27,7 +27,7 @@ from blogcrawl.sentiment.training.learners import fit_linear
 from blogcrawl.sentiment.vocabulary import WORD_BITS, Array, Reading
 
 LABELS = ["negative", "neutral", "positive"]
-_NEGATIVE, _NEUTRAL, _POSITIVE = range(3)
+_NEUTRAL, _POSITIVE = LABELS.index("neutral"), LABELS.index("positive")
 
 _READING = Reading(ngrams=3, max_chars=4000)
 _LEAST_SPREAD = 3
@@ -77,17 +77,9 @@ def build(corpora: Mapping[str, Sequence[Example]], progress: Progress) -> Model
     texts = _Texts(counts, classes, np.concatenate([_shares(group) for group in groups]), sizes)
     is_short_term = vocabulary.keys < 1 << 2 * WORD_BITS
 
-    decisions = np.zeros((len(examples), 2))
-    folds = np.array(
-        [Random(example.fold or example.text).randrange(_FOLDS) for example in examples]
-    )
-    for fold in range(_FOLDS):
-        progress("Calibrating", fold, _FOLDS)
-        others, held_out = texts.part(folds != fold), counts[folds == fold]
-        for number, machine in enumerate(_machines(others, is_short_term)):
-            decisions[folds == fold, number] = machine.intercept + (
-                vectors_of(held_out, machine.features) @ machine.weights
-            )
+    # An excerpt names its source as its fold, so that the two are held out together.
+    folds = np.array([Random(e.fold or e.text).randrange(_FOLDS) for e in examples])
+    decisions = _held_out_decisions(texts, folds, is_short_term, progress)
     gate_sharpness, gate_shift, sharpness = _calibration(decisions, texts)
 
     progress("Training on all examples", 0, 1)
@@ -113,7 +105,7 @@ def _excerpts(corpus: Sequence[Example]) -> Iterator[Example]:
             for _ in range(min(len(text) // _CHARS_PER_EXCERPT, _MAX_EXCERPTS)):
                 start = random.randrange(len(sentences))
                 run = sentences[start : start + random.randint(1, _MAX_SENTENCES)]
-                yield Example(" ".join(run), label, fold=text)  # held out together with its source
+                yield Example(" ".join(run), label, fold=text)
 
 
 def _shares(corpus: Sequence[Example]) -> list[float]:
@@ -159,6 +151,19 @@ def _commonest(spread: Array, limit: int) -> Array:
     is_kept = np.zeros(len(spread), bool)
     is_kept[np.argsort(-spread, kind="stable")[:limit]] = True
     return is_kept & (spread > 0)
+
+
+def _held_out_decisions(
+    texts: _Texts, folds: Array, is_short_term: Array, progress: Progress
+) -> Array:
+    decisions = np.zeros((len(folds), 2))
+    for fold in range(_FOLDS):
+        progress("Calibrating", fold, _FOLDS)
+        is_held_out = folds == fold
+        for number, machine in enumerate(_machines(texts.part(~is_held_out), is_short_term)):
+            vectors = vectors_of(texts.counts[is_held_out], machine.features)
+            decisions[is_held_out, number] = vectors @ machine.weights + machine.intercept
+    return decisions
 
 
 def _calibration(decisions: Array, texts: _Texts) -> list[float]:
