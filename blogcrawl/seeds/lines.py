@@ -89,12 +89,15 @@ def _read_table(rows: list[Row]) -> Iterator[Entry]:
 
 
 def _heading(rows: list[Row]) -> Row | None:
-    """The last row of several cells before the first address."""
+    """The last row before the first address that has several cells and names a column."""
     heading = None
     for row in rows:
-        if any(map(parse_address, row[1])):
+        cells = [cell for cell in row[1] if cell.strip()]
+        if any("://" in cell or parse_address(cell) for cell in cells):
             break
-        if sum(bool(cell.strip()) for cell in row[1]) > 1:
+        if len(cells) > 1 and any(
+            _HOME_HEADING.search(c) or _OTHER_HEADING.search(c) for c in cells
+        ):
             heading = row
     return heading
 

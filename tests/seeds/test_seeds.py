@@ -70,6 +70,7 @@ def test_a_comma_in_an_address_does_not_make_a_table(read):
     [
         f"{ONE}\n\nhttp://name:hunter2 x@example.org/\n",
         f"name,url\na,{ONE}\nb,ask later\n",
+        f"name,url\n\nb,ask later\na,{ONE}\n",
         f"<blogs>\n<url>{ONE}</url>\n<url>unknown</url></blogs>",
     ],
 )
