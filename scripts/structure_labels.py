@@ -6,12 +6,15 @@ import json
 import lzma
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from blogcrawl.extract.comments import find_comments
 from blogcrawl.extract.document import Document
+from blogcrawl.extract.outline import outline_of
 from blogcrawl.extract.structure.features import Page
 from blogcrawl.extract.structure.tree import Array
 from blogcrawl.extract.text import words
@@ -32,7 +35,29 @@ def read_pages(folder: Path) -> Iterator[tuple[str, Labelled]]:
                     yield file.name.partition(".")[0], page
 
 
-def parse(page: Labelled, *, stripped: bool = False) -> Document:
+def variants(labelled: Labelled, number: int) -> Iterator[tuple[str, Page, Array]]:
+    """The page as it is, and made to look like what the labelled sets have too few of."""
+    for name, stripped in (("as it is", False), ("stripped", True)):
+        document = _parse(labelled, stripped=stripped)
+        # The model must also know the comments that nothing else has found.
+        comments = [] if stripped and number % 3 == 0 else find_comments(document).elements
+        if not (lines := outline_of(document).lines_outside(comments)):
+            continue
+        page = Page(document, lines)
+        labels = _line_labels(page, labelled)
+        if not (labels == 1).any():
+            continue
+        yield name, page, labels
+        prose = np.flatnonzero((labels == 1) & page.leaves.is_text)
+        if labelled.get("text") and len(prose) > 3 and stripped == bool(number % 2):
+            first, last = np.flatnonzero(labels == 1)[[0, -1]]
+            kept = np.ones(len(labels), dtype=bool)
+            kept[first : last + 1] = False
+            kept[prose[: 1 + number % 3]] = True
+            yield "shortened", Page(document, dict(compress(lines.items(), kept))), labels[kept]
+
+
+def _parse(page: Labelled, *, stripped: bool = False) -> Document:
     """A `stripped` page has no metadata, names or semantic tags, as on a hand-made blog."""
     headers = {"content-type": "text/html; charset=utf-8"}
     document = Document(Resource(page["url"], page["html"].encode(errors="replace"), headers))
@@ -53,9 +78,9 @@ def shingles(text: str) -> Counter[tuple[str, ...]]:
     return Counter(tuple(found[n : n + _SHINGLE]) for n in range(max(len(found) - _SHINGLE + 1, 1)))
 
 
-def line_labels(page: Page, labelled: Labelled) -> Array:
+def _line_labels(page: Page, labelled: Labelled) -> Array:
     """1 for a line of the body, 0 for another, and UNKNOWN where the page's labels do not say."""
-    lines = [" ".join(words(line)) for line in page.outline.lines.values()]
+    lines = [" ".join(words(line)) for line in page.lines.values()]
     if labelled.get("text"):
         return _from_text(lines, labelled["text"])
     return _from_snippets(page, lines, labelled)
@@ -65,7 +90,7 @@ def _from_text(lines: list[str], text: str) -> Array:
     wanted, whole = shingles(text), f" {' '.join(words(text))} "
     own_lines = {" ".join(words(line)) for line in text.splitlines()}
     is_long = np.array([line.count(" ") >= 7 for line in lines])
-    shares = [(found := shingles(line), (found & wanted).total() / found.total())[1] for line in lines]
+    shares = [(found & wanted).total() / found.total() for found in map(shingles, lines)]
     sure = is_long & (np.array(shares) > 0.5)
     short = ~is_long & np.array([bool(line) and f" {line} " in whole for line in lines])
     if not sure.any():

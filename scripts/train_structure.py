@@ -19,10 +19,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
-from structure_labels import UNKNOWN, Labelled, line_labels, parse, read_pages, shingles
+from structure_labels import UNKNOWN, read_pages, shingles, variants
 
 from blogcrawl.extract.body import render
-from blogcrawl.extract.outline import outline_of
 from blogcrawl.extract.structure.choice import choose_body
 from blogcrawl.extract.structure.features import Page
 from blogcrawl.extract.structure.forest import LEAVES, Forest
@@ -32,14 +31,14 @@ from blogcrawl.urls import host_of
 
 FOLDS = 5
 FIRST_TREES, SECOND_TREES = 60, 120
-STRIPPED_WEIGHT = 0.4
+VARIANT_WEIGHTS = {"as it is": 1, "stripped": 0.4, "shortened": 0.3}
 MOST_LINES = 60  # sampled from a page, the heavy ones first
 
 
 @dataclass
 class Example:
     set_name: str
-    labelled: Labelled
+    text: str | None
     page: Page
     features: Array
     labels: Array
@@ -50,25 +49,13 @@ class Example:
 def read_examples(folder: Path) -> Iterator[Example]:
     pages = list(read_pages(folder))
     site_sizes = Counter(host_of(labelled["url"]) for _, labelled in pages)
-    for name, labelled in pages:
+    for number, (name, labelled) in enumerate(pages):
         site = host_of(labelled["url"])
-        for stripped in (False, True):
-            document = parse(labelled, stripped=stripped)
-            if not outline_of(document).lines:
-                continue
-            page = Page(document)
-            labels = line_labels(page, labelled)
-            if (labels == 1).any():
-                weights = _weights(page, labels) / site_sizes[site] ** 0.5
-                yield Example(
-                    f"{name}, stripped" if stripped else name,
-                    labelled,
-                    page,
-                    page.first_features(),
-                    labels,
-                    weights * (STRIPPED_WEIGHT if stripped else 1),
-                    zlib.crc32(site.encode()) % FOLDS,
-                )
+        fold = zlib.crc32(site.encode()) % FOLDS
+        for variant, page, labels in variants(labelled, number):
+            weights = _weights(page, labels) * VARIANT_WEIGHTS[variant] / site_sizes[site] ** 0.5
+            text = labelled.get("text") if variant != "shortened" else None
+            yield Example(f"{name}, {variant}", text, page, page.first_features(), labels, weights, fold)
 
 
 def _weights(page: Page, labels: Array) -> Array:
@@ -147,8 +134,8 @@ def _fit_first(examples: list[Example]) -> Forest:
 
 def body_f1(model: Model, example: Example) -> float:
     draft = choose_body(example.page, model.probabilities(example.page, example.features))
-    got = shingles(render(draft, example.labelled["url"]).text)
-    wanted = shingles(example.labelled["text"])
+    got = shingles(render(draft, "http://example.org/").text)
+    wanted = shingles(example.text or "")
     return 2 * (got & wanted).total() / (got + wanted).total()
 
 
@@ -157,7 +144,7 @@ def cross_validate(examples: list[Example]) -> dict[str, list[float]]:
     for fold in range(FOLDS):
         model = fit([example for example in examples if example.fold != fold])
         for example in examples:
-            if example.fold == fold and example.labelled.get("text"):
+            if example.fold == fold and example.text:
                 scores[example.set_name].append(body_f1(model, example))
     return scores
 

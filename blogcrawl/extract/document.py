@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 from lxml import etree
@@ -16,12 +17,14 @@ from blogcrawl.errors import UnreadableError
 from blogcrawl.extract.customs import Customs
 from blogcrawl.extract.dates import DateReader
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.text import length_up_to
 from blogcrawl.model import Resource
 
 MAX_BYTES = 16 * 2**20
 MAX_TAGS = 400_000
 MAX_DEPTH = 2048  # libxml2's own limit
 
+_LONGEST_NOTICE = 500
 _NEVER_SHOWN = ("script", "style", "template", "svg")
 _NOT_MARKUP = re.compile(r"(?:image|audio|video|font)/|application/(?:pdf|zip|gzip|json)", re.I)
 _EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.I)
@@ -43,6 +46,7 @@ class Document:
         self.root = _parse(_markup(resource))
         self._json_ld_texts = cast(list[str], _JSON_LD(self.root))
         etree.strip_elements(self.root, *_NEVER_SHOWN, with_tail=False)
+        _uncover(self.root)
         self._dates = dates
         self._results: dict[Callable[[Document], Any], Any] = {}
 
@@ -151,6 +155,18 @@ def _parse(markup: bytes) -> Element:
     if root is None:
         raise UnreadableError("empty page")
     return root
+
+
+def _uncover(root: Element) -> None:
+    """Makes plain boxes of the unread elements that turn out to hold the post."""
+    # Some themes keep the post in a script, and a copy for readers like us in <noscript>.
+    for fallback in root.iter("noscript"):
+        if length_up_to(fallback, _LONGEST_NOTICE) > _LONGEST_NOTICE:
+            fallback.tag = "div"
+    # Unlike a browser, libxml2 ignores </button> while a <div> inside it is open.
+    for title in islice(root.iter("h1"), 3):
+        for button in title.iterancestors("button"):
+            button.tag = "div"
 
 
 def _json_or_none(text: str) -> Any:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +42,29 @@ class Outline:
         if element in self._numbers:
             return self._numbers[element]
         return next((self._numbers[up] for up in element.iterancestors() if up in self._numbers), 0)
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The blocks that have a line."""
+        return list(self.lines)
+
+    def rank(self, block: int) -> int:
+        """How many lines come before the block."""
+        return bisect_left(self.order, block)
+
+    def lines_in(self, elements: Iterable[Element]) -> set[int]:
+        """The blocks with a line that are, or lie inside, any of `elements`."""
+        found: set[int] = set()
+        for element in elements:
+            is_block = element in self._numbers
+            for block in [element] if is_block else element.iter(*BLOCKS):
+                if (number := self._numbers.get(block)) is not None and number not in found:
+                    found.update(self.order[self.rank(number) : self.rank(self.ends[number])])
+        return found
+
+    def lines_outside(self, elements: Iterable[Element]) -> dict[int, str]:
+        inside = self.lines_in(elements)
+        return {n: line for n, line in self.lines.items() if n not in inside} if inside else self.lines
 
     def holds(self, outer: int, inner: int) -> bool:
         return outer <= inner < self.ends[outer]

@@ -29,7 +29,7 @@ def find_post(document: Document, methods: Collection[str] | None = None) -> Dra
     if reason := refusal(document, draft):
         raise UnreadableError(reason)
     if draft:
-        draft.fill_from(find_fields(document, draft.body, draft.excluded))
+        draft.fill_from(find_fields(document, draft.body, draft.excluded, section.elements))
         draft.comments = draft.comments or section.comments
     return draft
 

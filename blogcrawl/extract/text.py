@@ -22,7 +22,7 @@ BLOCKS = frozenset(
 UNREAD = frozenset(
     (
         "annotation", "applet", "button", "canvas", "datalist", "iframe", "noembed", "noframes",
-        "noscript", "object", "rp", "script", "select", "style", "textarea", "title",
+        "noscript", "object", "rp", "rt", "script", "select", "style", "textarea", "title",
     )
 )  # fmt: skip
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 import tomllib
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from importlib.resources import files
+
+LONGEST_NAMES = 200
 
 
 @cache
@@ -24,7 +27,17 @@ def entries(name: str) -> list[str]:
     return _sections()[section_name][key].split()
 
 
-def pattern(name: str, template: str = "{}") -> re.Pattern[str]:
-    """Matches any entry of the list, at the `{}` of `template`. `~` in an entry is a space."""
+def pattern(name: str, template: str = "{}", *, lowered: bool = False) -> re.Pattern[str]:
+    """Matches any entry of the list, at the `{}` of `template`. `~` in an entry is a space.
+
+    A pattern for text that is `lowered` already is several times quicker.
+    """
     choice = "|".join(entries(name)).replace("~", r"\s+")
-    return re.compile(template.replace("{}", f"(?:{choice})"), re.I)
+    return re.compile(template.replace("{}", f"(?:{choice})"), 0 if lowered else re.I)
+
+
+def name_test(name: str) -> Callable[[str], bool]:
+    """Whether classes or ids hold an entry of the list. A site uses the same few over and over."""
+    search = pattern(name, lowered=True).search
+    remembered = lru_cache(maxsize=2048)(lambda names: search(names.lower()) is not None)
+    return lambda names: remembered(names[:LONGEST_NAMES])

@@ -10,7 +10,7 @@ from itertools import islice
 
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, text_of, words
-from blogcrawl.extract.vocabulary import pattern
+from blogcrawl.extract.vocabulary import name_test, pattern
 
 _BOXES = ("div", "section", "aside", "nav", "footer", "header", "ul", "p", "form", "span")
 _LONGEST_BOX = 1500
@@ -18,9 +18,9 @@ _LONGEST_LINE = 120
 _LONGEST_LABEL = 50
 _MOST_LEVELS = 6
 
-_FURNITURE_NAME = pattern("body.furniture_names")
-_SHARE_ADDRESS = pattern("body.share_addresses")
-_RELATED_LABEL = pattern("body.related_labels")
+_is_furniture_name = name_test("body.furniture_names")
+_SHARE_ADDRESS = pattern("body.share_addresses", lowered=True)
+_RELATED_LABEL = pattern("body.related_labels", lowered=True)
 
 
 def find_furniture(draft: Draft) -> set[Element]:
@@ -86,7 +86,7 @@ def _named_boxes(part: Element) -> Iterator[Element]:
         names = box.get("class", "")
         if box.tag == "div":
             names = f"{names} {box.get('id', '')}"
-        if len(names) > 4 and _FURNITURE_NAME.search(names.lower()):
+        if len(names) > 4 and _is_furniture_name(names):
             if length_up_to(box, _LONGEST_BOX) <= _LONGEST_BOX and not _is_all_of(part, box):
                 yield box
 
@@ -98,7 +98,8 @@ def _is_all_of(part: Element, box: Element) -> bool:
 
 def _share_buttons(part: Element) -> Iterator[Element]:
     """Each link to a sharing service, with the box that holds only such links and a label."""
-    buttons = {a for a in part.iter("a") if _SHARE_ADDRESS.search(a.get("href", ""))}
+    links = ((link, link.get("href", "")) for link in part.iter("a"))
+    buttons = [link for link, href in links if "?" in href and _SHARE_ADDRESS.search(href.lower())]
     judged: dict[Element, bool] = {}
     for button in buttons:
         if _stands_alone(button):
@@ -128,7 +129,7 @@ def _related_lists(part: Element) -> Iterator[Element]:
     """A label such as "Related posts", and the links that follow it."""
     for label in part.iterdescendants(*HEADINGS, "strong", "b", "p"):
         text = raw_text(label) if label.tag in HEADINGS else label.text
-        if not text or len(text) > _LONGEST_LABEL or not _RELATED_LABEL.fullmatch(text.strip()):
+        if not text or len(text) > _LONGEST_LABEL or not _RELATED_LABEL.fullmatch(text.strip().lower()):
             continue
         line = _line_of(label)
         if line is part:

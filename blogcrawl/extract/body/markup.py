@@ -16,7 +16,7 @@ from blogcrawl.extract.text import BLOCKS, HEADINGS
 _KEPT = (
     *HEADINGS, "a", "abbr", "audio", "b", "blockquote", "br", "caption", "cite", "code", "dd",
     "del", "details", "dl", "dt", "em", "figcaption", "figure", "hr", "i", "img", "ins", "kbd",
-    "li", "mark", "ol", "p", "pre", "q", "rt", "ruby", "s", "samp", "small", "strong", "sub",
+    "li", "mark", "ol", "p", "pre", "q", "s", "samp", "small", "strong", "sub",
     "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "u", "ul", "var",
     "video",
 )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Iterable
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
@@ -18,10 +18,13 @@ __all__ = ["author_names", "declared_fields", "find_fields", "site_name"]
 
 
 def find_fields(
-    document: Document, body: list[Element], excluded: Set[Element] = frozenset()
+    document: Document,
+    body: list[Element],
+    excluded: Iterable[Element] = (),
+    comments: Iterable[Element] = (),
 ) -> Draft:
     """The fields of the post whose body this is. `sources` has the elements that show them."""
-    around = Surroundings(document, body, excluded)
+    around = Surroundings(document, body, excluded, comments)
     title, headline = find_title(document, around)
     lines = around.lines(headline)
     published, updated, dateline = find_dates(document, lines)

@@ -8,6 +8,8 @@ from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
+
 from blogcrawl.extract.dates import date_in_address
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
@@ -18,11 +20,20 @@ from blogcrawl.extract.vocabulary import entries, pattern
 
 _PUBLISHED_META = entries("fields.published_meta")
 _UPDATED_META = entries("fields.updated_meta")
-_UPDATE_LABEL = pattern("fields.update_labels", r"{}\D{0,20}$")
-_PUBLISH_LABEL = pattern("fields.publish_labels", r"{}\D{0,20}$")
-_DIGIT = re.compile(r"\d")
+_UPDATE_LABEL = pattern("fields.update_labels", r"{}\D{0,20}$", lowered=True)
+_PUBLISH_LABEL = pattern("fields.publish_labels", r"{}\D{0,20}$", lowered=True)
+_MAY_BE_DATE = re.compile(r"\d")
+_RUN_TOGETHER = re.compile(r"(?:19|20)\d\d[0-9A-Za-z]|[a-z]\d|[a-z][A-Z]")
 _EARLIEST = "1991"  # earlier years are the placeholders of broken templates
 _FAR = 14
+_LONGEST_DATELINE = 120
+_BY_THE_TITLE = 1.5
+_MARKED = re.compile(rb'"datePublished\\?" ?: ?\\?"([\w:.+-]{10,35})')
+_MARKED_TIMES = etree.XPath(
+    "(//time[@itemprop='datePublished' or @pubdate or contains(@class, 'published')]/@datetime"
+    " | //abbr[@class='published']/@title | //span[@class='updated']/@title)[1]"
+)
+_YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d\d")
 
 
 class Shown(NamedTuple):
@@ -30,6 +41,7 @@ class Shown(NamedTuple):
     iso: str
     element: Element
     is_update: bool
+    is_relative: bool = False  # such as "2 hours ago", which is only as good as the fetch time
 
 
 def find_dates(
@@ -39,19 +51,32 @@ def find_dates(
     declared, updated = declared_dates(document)
     shown = sorted(_shown(document, lines, declared), key=lambda seen: seen.distance)
     updated = updated or next((seen.iso for seen in shown if seen.is_update), None)
-    if declared:
-        same = (seen for seen in shown if _days_apart(seen.iso, declared) <= _slack(declared))
-        seen = next((seen for seen in same if not seen.is_update), None)
-        if seen is None:
-            return declared, updated, None
-        return (declared if seen.iso[:10] == declared[:10] else seen.iso), updated, seen.element
-    in_address = date_in_address(document.url)
     shown = [seen for seen in shown if not seen.is_update]
-    if in_address and len(in_address) >= 10:
+    if declared:
+        published, element = _as_shown(declared, updated, shown)
+        return published, updated, element
+    if in_address := date_in_address(document.url):
         shown = [s for s in shown if s.distance < 3 or _days_apart(s.iso, in_address) <= 1]
-    if shown:
+    if shown and not shown[0].is_relative:
         return shown[0].iso, updated, shown[0].element
-    return in_address or _marked(document) or updated, updated, None
+    if published := in_address or _anywhere(document):
+        return published, updated, None
+    return (shown[0].iso, updated, shown[0].element) if shown else (updated, updated, None)
+
+
+def _as_shown(declared: str, updated: str | None, shown: list[Shown]) -> tuple[str, Element | None]:
+    """Where the metadata and the page disagree on the day, the reader believes the page."""
+    for seen in shown:
+        if seen.iso[:10] == declared[:10]:
+            return declared, seen.element
+    for seen in shown:
+        if seen.is_relative:
+            continue
+        is_time_zone = _days_apart(seen.iso, declared) == 1 and declared.endswith("+00:00")
+        is_update = updated is not None and _days_apart(seen.iso, updated) <= 1
+        if is_time_zone or (seen.distance <= _BY_THE_TITLE and not is_update):
+            return seen.iso, seen.element
+    return declared, None
 
 
 def declared_dates(document: Document) -> tuple[str | None, str | None]:
@@ -60,11 +85,6 @@ def declared_dates(document: Document) -> tuple[str | None, str | None]:
         _declared(document, "datePublished", _PUBLISHED_META),
         _declared(document, "dateModified", _UPDATED_META),
     )
-
-
-def _slack(declared: str) -> int:
-    """The days by which the blog's own calendar may differ from a time in UTC."""
-    return 1 if declared.endswith("+00:00") else 0
 
 
 def _days_apart(first: str, second: str) -> int:
@@ -81,12 +101,11 @@ def _declared(document: Document, key: str, meta_names: list[str]) -> str | None
     return next(filter(None, (_read(document, value) for value in values)), None)
 
 
-def _marked(document: Document) -> str | None:
-    """A date that is marked as the post's, wherever on the page it stands."""
-    for element in islice(document.root.iter("time"), 50):
-        if element.get("itemprop") == "datePublished" or "published" in names_of(element):
-            return _read(document, element.get("datetime"))
-    return None
+def _anywhere(document: Document) -> str | None:
+    """A date that is marked as a post's, wherever in the page or its scripts it stands."""
+    if marked := _MARKED.search(document.resource.body):
+        return _read(document, marked[1].decode())
+    return next(filter(None, (_read(document, value) for value in _MARKED_TIMES(document.root))), None)
 
 
 def _shown(document: Document, lines: list[Line], declared: str | None) -> Iterator[Shown]:
@@ -95,7 +114,9 @@ def _shown(document: Document, lines: list[Line], declared: str | None) -> Itera
     for line in lines:
         if line.distance > limit:
             return
-        for seen in _on_line(document, line, declared):
+        if declared and line.distance > _BY_THE_TITLE and not _may_show(line, declared):
+            continue
+        for seen in _on_line(document, line):
             if seen.distance <= _FAR:
                 yield seen
                 if not seen.is_update and not declared:
@@ -104,36 +125,55 @@ def _shown(document: Document, lines: list[Line], declared: str | None) -> Itera
                     limit = min(limit, line.distance)
 
 
-def _on_line(document: Document, line: Line, declared: str | None) -> Iterator[Shown]:
-    text = line.text
+def _may_show(line: Line, iso: str) -> bool:
+    return iso[2:4] in line.text or line.block.find(".//time") is not None
+
+
+def _on_line(document: Document, line: Line) -> list[Shown]:
+    found = [*_in_attributes(document, line), *_in_text(document, line)]
+    # Themes print the day of the last change beside the first, and hide one with a style sheet.
+    days = [seen.iso[:10] for seen in found if not seen.is_update and not seen.is_relative]
+    return [seen._replace(is_update=True) if days and seen.iso[:10] > min(days) and len(line.text) < 80 else seen for seen in found]
+
+
+def _in_attributes(document: Document, line: Line) -> Iterator[Shown]:
     for element in islice(line.block.iter("time", "abbr", "relative-time"), 3):
         label = squash(element.text or "")
         iso = _read(document, element.get("datetime") or element.get("title"))
-        if iso and label in text:
-            visible = _read(document, label) if iso.endswith("+00:00") else None
-            if visible and _days_apart(visible, iso) == 1 and visible[:4] in label:
-                iso = visible
-            yield Shown(line.distance - 1, iso, element, _is_update(element, text.partition(label or text)[0]))
-    if not _DIGIT.search(text):
+        if not iso or label not in line.text:
+            continue
+        document.dates.observe(label, iso)
+        visible = _read(document, label) if iso.endswith("+00:00") and iso[:4] in label else None
+        if visible and visible[:10] != iso[:10] and not document.dates.is_undecided(label):
+            iso = visible
+        before = line.text.partition(label)[0] if label else line.text
+        yield Shown(line.distance - 1, iso, element, _is_update(element, before))
+
+
+def _in_text(document: Document, line: Line) -> Iterator[Shown]:
+    text = line.text
+    if len(text) > _LONGEST_DATELINE * (1 if line.in_body else 3) or not _MAY_BE_DATE.search(text):
         return
-    if len(text) < 100:
-        document.dates.observe(text)
+    if _RUN_TOGETHER.search(text):
+        text = line.spaced()
+    document.dates.observe(text)
     for start, end, iso in document.dates.find(text, document.fetched):
         if iso < _EARLIEST:
             continue
         element = showing(line.block, text[start:end])
         other_text = len(text) - (end - start)
-        if _PUBLISH_LABEL.search(text[max(start - 40, 0) : start]):
+        if _PUBLISH_LABEL.search(text[max(start - 40, 0) : start].lower()):
             cost = -1.0
         elif line.in_body:
             cost = other_text / 5
         else:
             cost = other_text / 40 + 3 * (other_text > 100 and element is line.block)
-        yield Shown(line.distance + cost, iso, element, _is_update(element, text[:start]))
+        is_update, is_relative = _is_update(element, text[:start]), not _YEAR.search(text, start, end)
+        yield Shown(line.distance + cost, iso, element, is_update, is_relative)
 
 
 def _is_update(element: Element, text_before: str) -> bool:
     names = f"{names_of(element)} {element.get('itemprop', '').lower()}"
     if "publish" not in names and ("modified" in names or "updated" in names):
         return "entry-date" not in names and "post-date" not in names
-    return _UPDATE_LABEL.search(text_before[-40:]) is not None
+    return _UPDATE_LABEL.search(text_before[-40:].lower()) is not None

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
 from blogcrawl import urls
 from blogcrawl.extract.document import Document
-from blogcrawl.extract.text import squash, text_of, words
+from blogcrawl.extract.text import raw_text, squash, text_of, words
 
 TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»«›<>/~:]|::|--|//|\|\|)\s+|\s*[|｜]\s*")
+_MAY_BE_HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?[./]*(?:blog/?)?(?:index\.\w+)?")
+_HEADER_LINKS = 40
 _ARTICLE_TYPE = re.compile(r"Article|Posting|Review|Report|Recipe")
 
 
@@ -64,8 +67,9 @@ def _name_in_window_title(document: Document) -> str | None:
     """The part of the window's title that also labels a link home, or else its usual place."""
     title = window_title(document)
     parts = [part for part in TITLE_SEPARATOR.split(title) if part]
-    for link in document.root.iter("a"):
-        if is_home(document, link.get("href")) and (label := text_of(link)) and label in title:
+    for link in islice(document.root.iter("a"), _HEADER_LINKS):
+        label = squash(raw_text(link))
+        if label and label in title and is_home(document, link.get("href")):
             return label
     if is_home(document, document.url):
         return parts[0] if parts else None
@@ -74,7 +78,7 @@ def _name_in_window_title(document: Document) -> str | None:
 
 def is_home(document: Document, href: str | None) -> bool:
     """Whether `href` is the root of the page's host, or of its blog folder."""
-    if not href or href.startswith("#") or href.count("/") > 5:
+    if not href or not _MAY_BE_HOME.fullmatch(href):
         return False
     key = urls.page_key(document.absolute(href) or "")
     return key.removesuffix("/blog") == urls.host_of(document.url)

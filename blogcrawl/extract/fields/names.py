@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from blogcrawl.extract.text import squash
+from blogcrawl.extract.text import UNSPACED, squash
 from blogcrawl.extract.vocabulary import pattern
 
 BY = pattern("names.by", r"(?:^|(?<=\W)){}(?:\s*[:：]\s*|\s+)")
@@ -16,18 +16,22 @@ _ADDRESS = re.compile(
     r"|\b[\w.+-]+ at [\w-]+(?: dot \w+)+|\[email\sprotected\]",
     re.I,
 )
+_PLAIN_NAME = re.compile(r"[^\W\d]+(?: [^\W\d]+)?")
+_HAN_NAME = re.compile(rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}")  # a space, as only in names
 _HANDLE = re.compile(r"(?<=\s)@\w+")
 _BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
-_END = pattern("names.ends", r"\s[-–—/~]\s|[|•·»›©⋅]|(?:^|[\s,]){}(?!\w)|[\s,]\d")
+_END = pattern("names.ends", r"\s[-–—/~]\s|[|•·●»›©⋅]|::|(?:^|[\s,]){}(?!\w)|[\s,]\d")
 _AND = pattern("names.and", r"\s*[,;、，&]\s*(?:{}\s+)?|\s+{}\s+")
 _ROLE = pattern("names.roles", r"\b{}(?!\w)")
-_NO_NAME = pattern("names.no_names", r"{}\W*")
+_NO_NAME = pattern("names.no_names", r"{}\W*", lowered=True)
 _EDGES = " \t,;:：-–—|/\"“”<>*"
 
 
 def author_names(text: str) -> list[str]:
     """The names alone: no "by", role, date, address or contact link."""
     text = squash(text[:_LONGEST_BYLINE])
+    if _PLAIN_NAME.fullmatch(text) and not _NO_NAME.fullmatch(text.lower()) and not BY.match(text):
+        return [text]
     text = _HANDLE.sub("", _ADDRESS.sub("", text)).strip(_EDGES)
     if text.startswith("(") and text.endswith(")"):  # RSS writes "address (name)"
         text = text[1:-1]
@@ -39,7 +43,7 @@ def author_names(text: str) -> list[str]:
     names: list[str] = []
     for part in _AND.split(text):
         name = squash(part).strip(_EDGES)
-        if names and _ROLE.search(name):
+        if names and (_ROLE.search(name) or (name.isupper() and not names[0].isupper())):
             continue
         if name.endswith(".") and len(name.split()[-1]) > 3:
             name = name[:-1]
@@ -50,7 +54,7 @@ def author_names(text: str) -> list[str]:
 
 def _may_be_name(text: str) -> bool:
     fits = len(text) <= _LONGEST_NAME and len(text.split()) <= _MOST_WORDS
-    return fits and any(map(str.isalpha, text)) and not _NO_NAME.fullmatch(text)
+    return fits and any(map(str.isalpha, text)) and not _NO_NAME.fullmatch(text.lower())
 
 
 def looks_like_name(text: str) -> bool:
@@ -58,4 +62,6 @@ def looks_like_name(text: str) -> bool:
     parts = text.split()
     capitals = sum(part[0].isupper() for part in parts)
     plain = all(part.replace(".", "").replace("-", "").replace("'", "").isalpha() for part in parts)
+    if _HAN_NAME.fullmatch(text):
+        return True
     return 2 <= len(parts) <= 4 and plain and capitals >= max(2, len(parts) - 1)

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.outline import outline_of
-from blogcrawl.extract.text import names_of, raw_text, squash
-from blogcrawl.extract.vocabulary import pattern
+from blogcrawl.extract.text import BLOCKS, names_of, raw_text, squash
+from blogcrawl.extract.vocabulary import name_test
 
 _LONGEST_LINE = 400
 _PROSE = 100
 _REACH = 14  # lines from the title or the body
 _OUTSIDE_COST = 5
-_ELSEWHERE = pattern("fields.elsewhere_names")
+_is_elsewhere_name = name_test("fields.elsewhere_names")
 
 
 class Line(NamedTuple):
@@ -25,54 +24,56 @@ class Line(NamedTuple):
     block: Element
     text: str
     in_body: bool
+    rank: int  # its place among the page's lines
+
+    def spaced(self) -> str:
+        """The text with a space between elements that only a style sheet sets apart."""
+        if not len(self.block) or next(self.block.iterdescendants(*BLOCKS), None) is not None:
+            return self.text
+        return squash(" ".join(self.block.itertext()))[: 2 * _LONGEST_LINE]
 
 
 class Surroundings:
     """Where a body lies among the lines of its page. `start` and `end` are block numbers."""
 
-    def __init__(self, document: Document, body: list[Element], excluded: Set[Element]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        body: list[Element],
+        excluded: Iterable[Element],
+        comments: Iterable[Element],
+    ) -> None:
         self.outline = outline = outline_of(document)
-        self._order = list(outline.lines)
-        self._body = self._lines_in(body) - self._lines_in(list(excluded), blocks_only=True)
+        self._order = outline.order
+        self._comments = outline.lines_in(comments)
+        self._body = outline.lines_in(body) or {*map(outline.number_of, body)} & outline.lines.keys()
+        self._body -= outline.lines_in(excluded) | self._comments
+        self._elsewhere: dict[int, bool] = {}
         self.start = min(self._body, default=0)
         self.end = max(self._body, default=0)
         long_lines = (n for n in self._body if len(outline.lines[n]) > _PROSE)
         self.prose_start = min(long_lines, default=self.end)
 
-    def _lines_in(self, elements: list[Element], blocks_only: bool = False) -> set[int]:
-        found: set[int] = set()
-        for element in elements:
-            number = self.outline.number_of(element)
-            if self.outline.blocks[number] is element:
-                end = self.outline.ends[number]
-                found.update(self._order[self.rank(number) : self.rank(end)])
-            elif not blocks_only and number in self.outline.lines:
-                found.add(number)
-        return found
-
-    def rank(self, block: int) -> int:
-        """How many lines come before the block."""
-        return bisect_left(self._order, block)
-
     def lines(self, headline: Element | None) -> list[Line]:
         """Nearest first."""
         outline, order = self.outline, self._order
         title = self.start if headline is None else outline.number_of(headline)
-        top, start, end = self.rank(title), self.rank(self.start), self.rank(self.end)
+        top, start, end = map(outline.rank, (title, self.start, self.end))
         post = outline.common_block(outline.common_block(self.start, self.end), title)
+        after = (number for number in order[end + 1 :] if number not in self._comments)
         distances: dict[int, float] = {}
         for first, step, run in (
             (0, 0.5, order[top + (headline is not None) : min(top + 2 * _REACH, end + 1)]),
             (1.2, 1, order[max(top - _REACH // 2, 0) : top][::-1]),
             (2, 1, order[max(start - _REACH // 2, top + 1) : start][::-1]),
             (3, 1, order[start : min(start + 3, end)]),
-            (4, 0.5, order[end + 1 : end + 1 + 2 * _REACH]),
+            (4, 0.5, list(islice(after, 2 * _REACH))),
             (5, 1, order[max(end - 2, start) : end + 1][::-1]),
         ):
             for number, distance in self._along(run, first, step, post):
                 distances[number] = min(distance, distances.get(number, distance))
         lines = (
-            Line(distance, outline.blocks[n], outline.lines[n], n in self._body)
+            Line(distance, outline.blocks[n], outline.lines[n], n in self._body, outline.rank(n))
             for n, distance in distances.items()
             if distance <= _REACH and not self._is_elsewhere(n, title)
         )
@@ -82,6 +83,8 @@ class Surroundings:
         self, run: Sequence[int], distance: float, step: float, post: int
     ) -> Iterator[tuple[int, float]]:
         for number in run:
+            if distance > _REACH:
+                return
             length = len(self.outline.lines[number])
             if length <= _LONGEST_LINE:
                 yield number, distance + _OUTSIDE_COST * (not self.outline.holds(post, number))
@@ -93,7 +96,9 @@ class Surroundings:
         for _ in range(6):
             if outline.holds(number, title) or outline.holds(number, self.start):
                 break
-            if _ELSEWHERE.search(names_of(outline.blocks[number])):
+            if number not in self._elsewhere:
+                self._elsewhere[number] = _is_elsewhere_name(names_of(outline.blocks[number]))
+            if self._elsewhere[number]:
                 return True
             number = outline.parents[number]
         return False

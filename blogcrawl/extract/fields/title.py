@@ -24,9 +24,11 @@ from blogcrawl.extract.text import HEADINGS, is_hidden, names_of, squash, text_o
 _LONGEST = 300
 _MOST_HEADINGS = 150
 _RANK_SCORES = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
-_CONVINCING = 3.0
+_NAME_WORDS = 4
+_CONVINCING = 2.9
 _TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
 _SITE_NAME = re.compile(r"site[-_]?(?:title|name)|logo|brand")
+_DATE_ALONE = re.compile(r"(?:\w+, )?(?:\d\d?\W+\w+|\w+\W+\d\d?)\W+\d{4}|\d{4}\W\d\d\W\d\d")
 _ANCHOR_MARKS = " ¶#§🔗\u200b"
 
 
@@ -34,6 +36,7 @@ class Candidate(NamedTuple):
     score: float
     block: int
     text: str
+    is_declared: bool  # it is word for word a part of a declared title
 
 
 def headline_candidates(document: Document) -> list[Candidate]:
@@ -43,12 +46,17 @@ def headline_candidates(document: Document) -> list[Candidate]:
 
 def find_title(document: Document, around: Surroundings) -> tuple[str | None, Element | None]:
     """The title, and the element that shows it."""
-    placed = [
-        candidate._replace(score=candidate.score + _place_score(candidate.block, around))
-        for candidate in headline_candidates(document)
+    candidates = headline_candidates(document)
+    above = [candidate for candidate in candidates if candidate.block <= around.start][:5]
+    mastheads = [
+        upper for upper in above if any(_is_masthead(upper, lower, document, around) for lower in above)
     ]
-    best = max(placed, key=lambda candidate: candidate.score, default=None)
-    if best and best.score >= _CONVINCING:
+    scores = {
+        candidate: candidate.score + _place_score(candidate.block, around) - 4 * (candidate in mastheads)
+        for candidate in candidates
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best and scores[best] >= _CONVINCING:
         return _trimmed(document, best.text, around.outline.blocks[best.block])
     return declared_title(document), None
 
@@ -58,15 +66,33 @@ def _place_score(block: int, around: Surroundings) -> float:
         return -6
     if block > around.prose_start:
         return -2.5
-    lines_between = max(around.rank(around.start) - around.rank(block), 0)
+    lines_between = max(around.outline.rank(around.start) - around.outline.rank(block), 0)
     return 3 * 0.88**lines_between
+
+
+def _is_masthead(upper: Candidate, lower: Candidate, document: Document, around: Surroundings) -> bool:
+    """Whether `upper`, though the window's title has it, is the blog's name over the title."""
+    outline, declared = around.outline, _declared_titles(document)
+    if lower.block <= upper.block or outline.blocks[lower.block].tag not in HEADINGS:
+        return False
+    if lower.text in upper.text or not declared or upper.text not in declared[-1]:
+        return False
+    if lower.is_declared:
+        return lower.text in declared[-1] and upper.text not in declared[:-1]
+    # Many hand-made blogs give every page the same window title.
+    return (
+        len(declared) == 1
+        and len(words(upper.text)) <= min(_NAME_WORDS, len(words(lower.text)))
+        and lower.block < around.start
+        and not outline.holds(outline.common_block(lower.block, around.start), upper.block)
+    )
 
 
 def _candidates(document: Document) -> list[Candidate]:
     outline = outline_of(document)
     declared = _declared_titles(document)
-    wordings = [words(title) for title in declared]
-    parts = {" ".join(words(part)) for title in declared for part in _parts(title)}
+    wordings = [set(words(title)) for title in declared]
+    parts = document.once(_declared_parts)
     site = words(declared_site_name(document))
     headings = islice(document.root.iter(*HEADINGS[:4]), _MOST_HEADINGS)
     texts = {n: "" for h in headings if outline.blocks[n := outline.number_of(h)] is h}
@@ -80,17 +106,22 @@ def _candidates(document: Document) -> list[Candidate]:
         if len(text) > _LONGEST or not (wording := words(text)):
             continue
         agreement = max((_agreement(wording, other) for other in wordings), default=0)
-        if " ".join(wording) in parts:
+        if is_declared := " ".join(wording) in parts:
             agreement = max(agreement, 0.75 + agreement / 4)
+        if _DATE_ALONE.fullmatch(text):
+            agreement, is_declared = agreement / 4 - 0.2, False
+        elif not is_declared and len(wording) < 3:
+            agreement /= 4
         score = 5 * agreement + _RANK_SCORES.get(str(block.tag), 0) - 5 * (wording == site)
         if score > 0:
-            found.append(Candidate(score + _markup_score(document, block, score), number, text))
+            score += _markup_score(document, block, score)
+            found.append(Candidate(score, number, text, is_declared))
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
-def _agreement(wording: list[str], declared: list[str]) -> float:
-    first, second = set(wording), set(declared)
-    return (2 * len(first & second) / (len(first) + len(second))) ** 2
+def _agreement(wording: list[str], declared: set[str]) -> float:
+    shown = set(wording)
+    return (2 * len(shown & declared) / (len(shown) + len(declared))) ** 2
 
 
 def _markup_score(document: Document, block: Element, score_so_far: float) -> float:
@@ -107,7 +138,7 @@ def _markup_score(document: Document, block: Element, score_so_far: float) -> fl
 
 def _trimmed(document: Document, text: str, block: Element) -> tuple[str, Element]:
     """A heading may also hold a label, a date or a link to itself."""
-    parts = {" ".join(words(p)) for title in _declared_titles(document) for p in _parts(title)}
+    parts = document.once(_declared_parts)
     if " ".join(words(text)) not in parts:
         inner = [(text_of(child), child) for child in islice(block.iterdescendants(), 20)]
         for shown, element in [*inner, *((squash(t), block) for t in islice(block.itertext(), 20))]:
@@ -126,6 +157,10 @@ def _read_declared_titles(document: Document) -> list[str]:
     titles += [meta.get("twitter:title"), window_title(document)]
     texts = (squash(unescape(title[: 2 * _LONGEST])) for title in titles if isinstance(title, str))
     return list(dict.fromkeys(text for text in texts if text))
+
+
+def _declared_parts(document: Document) -> set[str]:
+    return {" ".join(words(part)) for title in _declared_titles(document) for part in _parts(title)}
 
 
 def _parts(title: str) -> Iterator[str]:

@@ -17,15 +17,11 @@ def find_body(document: Document, left_out: Iterable[Element] = ()) -> Draft | N
     from blogcrawl.extract.structure.features import Page
     from blogcrawl.extract.structure.model import load_model
 
-    outline = outline_of(document)
-    if not outline.lines:
+    lines = outline_of(document).lines_outside(left_out)
+    if not lines:
         return None
-    page = Page(document)
-    chances = load_model().probabilities(page)
-    for element in left_out:
-        if outline.blocks[block := outline.number_of(element)] is element:
-            chances[page.tree.first_leaf[block] : page.tree.end_leaf[block]] = 0
-    return choose_body(page, chances) if chances.any() else None
+    page = Page(document, lines)
+    return choose_body(page, load_model().probabilities(page))
 
 
 def find_post(document: Document) -> Draft | None:

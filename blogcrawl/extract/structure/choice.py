@@ -9,49 +9,80 @@ from blogcrawl.extract.structure.features import Page
 from blogcrawl.extract.structure.names import BITS
 from blogcrawl.extract.structure.tree import Array
 
-_SURE = 0.5
-_KEPT_INSIDE = 0.35  # within the container, a line has the benefit of the doubt
-_STRAY_COST = 0.1  # of a line that the container holds, but that is left out
+_SURE = 0.6
+_KEPT_INSIDE = 0.45  # within the container, a line has the benefit of the doubt
+_KEPT_AMONG_TEXT = 0.03  # and a plain paragraph or list beside the post's own has more
+_STRAY_COST = 0.2  # of a line that the container holds, but that is left out
+_COPIED = 0.9
+_BOXES = frozenset(("article", "body", "div", "main", "section", "td"))
+_TEXT = sum(BITS[kind] for kind in ("<p>", "<list>", "<pre>", "<blockquote>", "<table>"))
+_FOREIGN = sum(
+    BITS[kind] for kind in ("teaser", "promotion", "share", "author", "menu", "<aside>", "hidden")
+)
 
 
 def choose_body(page: Page, chances: Array) -> Draft:
     tree, blocks = page.tree, page.outline.blocks
     if chances.max() < _SURE:
         chances = chances * (0.9 / chances.max())
+    if (copied := _copies(page, chances)).any():
+        chances = chances * ~copied
     gain = (chances - _SURE) * (page.leaves.length + 10)
     worth = tree.inside(np.where(gain > 0, gain, gain * _STRAY_COST))
-    container = _innermost(page, int(np.argmax(worth)))
+    container = _box(page, int(np.argmax(worth)))
     within = (container <= tree.leaves) & (tree.leaves < tree.ends[container])
     kept = within & (chances > _KEPT_INSIDE)
-    kept |= _belongs_anyway(page, container, kept)
+    kept |= _plain_siblings(page, container, kept) & (chances > _KEPT_AMONG_TEXT)
+    kept |= _captions_and_code(page, container, kept) & ~copied
     has_kept = tree.inside(kept) > 0
     dropped = ~has_kept & has_kept[tree.parents] & (tree.leaf_count > 0)
     inner = np.flatnonzero(dropped[container : tree.ends[container]]) + container
     return Draft("structure", body=[blocks[container]], excluded={blocks[n] for n in inner})
 
 
-def _innermost(page: Page, block: int) -> int:
-    """The deepest block with the same lines, though never a lone paragraph: its holder is the
-    same on every page of the blog, and has the post's pictures too."""
+def _copies(page: Page, chances: Array) -> Array:
+    """The lines of boxes that only repeat earlier text, as a layout for each screen size does."""
+    tree, leaves = page.tree, page.leaves
+    repeats = np.zeros(len(chances), dtype=bool)
+    texts, seen = list(page.lines.values()), set()
+    for place in np.flatnonzero((leaves.copies > 1) & (chances > _KEPT_INSIDE)).tolist():
+        repeats[place] = texts[place] in seen
+        seen.add(texts[place])
+    if not repeats.any():
+        return repeats
+    repeated = tree.inside(repeats * leaves.length)
+    is_copy = (repeated > 100) & (repeated > _COPIED * tree.inside((chances > _KEPT_INSIDE) * leaves.length))
+    return tree.inherited(is_copy & (page.bits & _TEXT == 0) & (tree.ends > tree.blocks + 1)) > 0
+
+
+def _box(page: Page, block: int) -> int:
+    """The innermost box with the block's lines. A lone paragraph gives way to the box around it,
+    which is the same on every page of the blog, and has the post's pictures too."""
     tree = page.tree
-    same = (tree.outermost == tree.outermost[block]) & (tree.leaf_count > 0)
-    chain = np.flatnonzero(same).tolist()
-    tags = [page.outline.blocks[number].tag for number in chain]
-    boxes = [n for n, tag in zip(chain, tags, strict=True) if tag in _CONTAINERS]
-    return int(boxes[-1] if boxes else chain[0])
+    outermost = int(tree.outermost[block])
+    chain = np.flatnonzero((tree.outermost == outermost) & (tree.leaf_count > 0)).tolist()
+    boxes: list[int] = [number for number in chain if page.outline.blocks[number].tag in _BOXES]
+    if boxes:
+        return boxes[-1]
+    parent = page.outline.parents[outermost]
+    return outermost if parent in page.lines else parent
 
 
-_CONTAINERS = frozenset(("article", "body", "div", "main", "section", "td"))
+def _plain_siblings(page: Page, container: int, kept: Array) -> Array:
+    """The lines of the container's own paragraphs and lists, from the first kept line on."""
+    tree = page.tree
+    is_plain = (page.bits & _TEXT > 0) & (page.bits & ~_TEXT == 0)
+    found: Array = tree.inherited((tree.parents == container) & is_plain) > 0
+    found[: np.argmax(kept)] = False
+    return found
 
 
-def _belongs_anyway(page: Page, container: int, kept: Array) -> Array:
-    """Captions, code and table cells amid the text, which labelled pages often leave out."""
+def _captions_and_code(page: Page, container: int, kept: Array) -> Array:
+    """Those amid the text. Labelled pages often leave them out, and so the model would."""
     tree = page.tree
     bits = page.bits * (tree.blocks > container)
-    places = np.flatnonzero(kept)
-    amid = np.zeros(len(kept), dtype=bool)
-    amid[places[0] : places[-1]] = True
-    special = tree.inherited((bits & (BITS["<figure>"] | BITS["<pre>"])) > 0) > 0.5
-    foreign = BITS["teaser"] | BITS["promotion"] | BITS["<aside>"] | BITS["hidden"] | BITS["share"]
-    found: Array = amid & special & (tree.inherited((bits & foreign) > 0) < 0.5)
-    return found & (page.leaves.link_share < 0.9)
+    amid = np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
+    is_special = tree.inherited(bits & (BITS["<figure>"] | BITS["<pre>"]) > 0) > 0
+    is_foreign = tree.inherited(bits & _FOREIGN > 0) > 0
+    found: Array = amid & is_special & ~is_foreign & (page.leaves.link_share < 0.9)
+    return found

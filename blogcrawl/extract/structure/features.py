@@ -10,12 +10,9 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.fields.title import headline_candidates
 from blogcrawl.extract.outline import outline_of
 from blogcrawl.extract.structure.leaves import Leaves
-from blogcrawl.extract.structure.names import BITS, KINDS, TAG_BITS, name_bits
+from blogcrawl.extract.structure.names import BITS, KINDS, describe
 from blogcrawl.extract.structure.tree import Array, Tree
-from blogcrawl.extract.text import is_hidden
 
-_LONGEST_NAMES = 200
-_NAMING = frozenset(("class", "id", "itemprop", "role"))
 _UNLIKELY = sum(
     BITS[kind]
     for kind in ("comment", "footer", "teaser", "overlay", "<aside>", "<footer>", "hidden")
@@ -24,14 +21,15 @@ _LEVELS = 3
 
 
 class Page:
-    """What is known of a page that has at least one line."""
+    """What is known of `lines`, which are one or more of the page's."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, lines: dict[int, str]) -> None:
         self.outline = outline_of(document)
-        self.tree = tree = Tree(self.outline)
+        self.lines = lines
+        self.tree = tree = Tree(self.outline, list(lines))
         description = document.meta.get("og:description") or document.meta.get("description", "")
-        self.leaves = Leaves(self.outline, description[:1000])
-        self.bits, self.styles, self.paths = self._read_blocks()
+        self.leaves = Leaves(lines, self.outline.linked, description[:1000])
+        self.bits, self.styles = self._read_blocks()
         candidates = headline_candidates(document)
         self.headline = candidates[0].block if candidates else 0
         self.headline_score = candidates[0].score if candidates else 0
@@ -39,30 +37,25 @@ class Page:
         self.holders = [tree.above[tree.leaves]]
         while len(self.holders) < _LEVELS:
             self.holders.append(tree.above[self.holders[-1]])
-        self.groups = np.unique(self.paths[tree.leaves], return_inverse=True)[1]
+        # Lines with the same styles on their way from the root are alike, as are a post's parts.
+        paths = tree.on_the_way(self.styles)
+        self.groups = np.unique(paths[tree.leaves], return_inverse=True)[1]
+        self._holder_groups = np.unique(paths[self.holders[0]], return_inverse=True)[1]
+        self._is_outermost = tree.outermost == tree.blocks
+        self._depth = tree.inherited(self._is_outermost)
 
-    def _read_blocks(self) -> tuple[Array, Array, Array]:
-        """Each block's kinds, a hash of its tag and first class, and one of the path to it."""
-        bits, styles, paths = [], [], [0] * self.tree.size
-        blocks = zip(self.outline.blocks, self.outline.parents, self.tree.leaf_count.tolist())
-        for number, (block, parent, leaf_count) in enumerate(blocks):
-            if not leaf_count:
-                bits.append(0)
-                styles.append(0)
-                continue
-            tag, first_class = str(block.tag), ""
-            kinds = TAG_BITS.get(tag, 0)
-            for name, value in block.items():
-                if name in _NAMING and tag != "body" and tag != "html":
-                    kinds |= name_bits(value[:_LONGEST_NAMES])
-                    if name == "class":
-                        first_class = value.partition(" ")[0]
-                elif name in ("style", "hidden") and is_hidden(block):
-                    kinds |= BITS["hidden"]
-            bits.append(kinds)
-            styles.append(style := hash((tag, first_class)))
-            paths[number] = hash((paths[parent], style))
-        return np.array(bits), np.array(styles), np.array(paths)
+    def _read_blocks(self) -> tuple[Array, Array]:
+        """Each block's kinds, and a hash of its tag and first class.
+
+        Most blocks are deep inside lists of links, where names say nothing new, and are not read.
+        """
+        tree, blocks = self.tree, self.outline.blocks
+        has_text = tree.inside(self.leaves.link_share < 0.8) > 0
+        numbers = np.flatnonzero(has_text[tree.parents] & (tree.leaf_count > 0))
+        read = np.zeros((tree.size, 2), dtype=np.int64)
+        if len(numbers):
+            read[numbers] = [describe(blocks[number]) for number in numbers.tolist()]
+        return read[:, 0], read[:, 1]
 
     def first_features(self) -> Array:
         """A row for each feature and a column for each line."""
@@ -74,17 +67,23 @@ class Page:
         mass = np.minimum(leaves.prose, 1500) * np.where(unlikely, 0.1, 1) + leaves.unlinked / 50
         mass *= np.where(tree.leaves < self.headline, 0.3, 1)
         rows = [
-            *leaves.measures.T,
+            *leaves.measures,
             *self._kinds(narrowness),
             *self._repeats(),
             *self._holder_counts(),
             *self.context(mass),
-            *(shifted(values, by) for values in leaves.measures.T[:3] for by in (1, -1)),
+            *self._steps_to(self.holds_headline),
+            *(shifted(values, by) for values in leaves.measures[:3] for by in (1, -1)),
             (self.bits[tree.leaves] & BITS["<p>"]) > 0,
             np.full(len(mass), self.headline_score),
             np.full(len(mass), mass.sum()),
         ]
         return np.array(rows, dtype=np.float32)
+
+    def _steps_to(self, on_way: Array) -> tuple[Array, Array]:
+        """From each line to a block: the steps up, and then the steps down."""
+        shared_depth = self.tree.inherited(on_way & self._is_outermost)
+        return self._depth - shared_depth, shared_depth.max() - shared_depth
 
     def _kinds(self, narrowness: Array) -> Array:
         """For each kind of block, how surely each line lies in one."""
@@ -104,7 +103,7 @@ class Page:
         has = tree.inside(np.array(types).T) > 0
         signature = has[:, 0] + 2 * has[:, 1] + 4 * has[:, 2]
         _, kin, sizes = np.unique(
-            self.styles + tree.parents * 8 + signature, return_inverse=True, return_counts=True
+            (self.styles * tree.size + tree.parents) * 8 + signature, return_inverse=True, return_counts=True
         )
         twins = (sizes[kin] - 1) * (tree.leaf_count > 1)
         yield tree.inherited(twins)
@@ -114,7 +113,7 @@ class Page:
 
     def _holder_counts(self) -> Iterator[Array]:
         tree, leaves = self.tree, self.leaves
-        counted = (leaves.length, leaves.unlinked, leaves.is_date, leaves.measures[:, 4])
+        counted = (leaves.length, leaves.unlinked, leaves.is_date, leaves.boilerplate)
         length, unlinked, dates, boilerplate = tree.inside(np.array(counted).T).T
         for holder in self.holders[:2]:
             count = tree.leaf_count[holder]
@@ -135,16 +134,11 @@ class Page:
         yield np.bincount(self.groups, share)[self.groups]
         direct = np.bincount(self.holders[0], share, tree.size)
         yield direct[self.holders[0]]
-        outer_paths = np.unique(self.paths[self.holders[0]], return_inverse=True)[1]
-        yield np.bincount(outer_paths, share)[outer_paths]
+        yield np.bincount(self._holder_groups, share)[self._holder_groups]
         core = int(np.argmax(direct + np.bincount(self.holders[1], share, tree.size) / 2))
-        is_outermost = tree.outermost == tree.blocks
-        depth = tree.inherited(is_outermost)
-        for holding in (tree.holding(core), self.holds_headline):
-            shared_depth = tree.inherited(holding & is_outermost)
-            yield from (depth - shared_depth, shared_depth.max() - shared_depth)
-        # The branch that leads to the line from where it parts with the core.
         on_way = tree.holding(core)
+        yield from self._steps_to(on_way)
+        # The branch that leads to the line from where it parts with the core.
         branches = on_way[tree.parents] & ~on_way
         yield tree.inherited(branches * inside).round(4)
         yield tree.inherited(branches * tree.leaf_count)

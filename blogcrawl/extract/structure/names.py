@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from zlib import crc32
 
-from blogcrawl.extract.text import HEADINGS
-from blogcrawl.extract.vocabulary import section
+from blogcrawl.extract.draft import Element
+from blogcrawl.extract.text import HEADINGS, is_hidden
+from blogcrawl.extract.vocabulary import LONGEST_NAMES, section
 
-_NAME_KINDS = {kind: re.compile("|".join(stems)) for kind, stems in section("blocks").items()}
+_NAME_KINDS = section("blocks")
 _TAG_KINDS = {
     "<article>": ("article",),
     "<main>": ("main",),
@@ -18,7 +20,7 @@ _TAG_KINDS = {
     "<form>": ("form", "fieldset"),
     "<figure>": ("figure", "figcaption"),
     "<table>": ("table",),
-    "<li>": ("li", "dd", "dt"),
+    "<list>": ("ul", "ol", "dl"),
     "<blockquote>": ("blockquote",),
     "<pre>": ("pre",),
     "<heading>": HEADINGS,
@@ -26,34 +28,48 @@ _TAG_KINDS = {
 }
 KINDS = (*_NAME_KINDS, *_TAG_KINDS, "hidden")
 BITS = {kind: 1 << place for place, kind in enumerate(KINDS)}
-TAG_BITS = {tag: BITS[kind] for kind, tags in _TAG_KINDS.items() for tag in tags}
+_TAG_BITS = {tag: BITS[kind] for kind, tags in _TAG_KINDS.items() for tag in tags}
+_WORD_BITS = {word: BITS[kind] for kind, words in _NAME_KINDS.items() for word in words}
+_STEM_BITS = {word.strip("*"): bits for word, bits in _WORD_BITS.items() if "*" in word}
+_STEM = re.compile("|".join(_STEM_BITS))
+_BODY_WORDS = frozenset(_NAME_KINDS["body"])
 
+_NAMING = frozenset(("class", "id", "itemprop", "role"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 # Classes that name the post's tags or the page's layout, not the block.
 _NO_DESCRIPTION = ("tag-", "category-", "has-", "no-", "with-", "is-", "elementor-widget")
 
 
-@lru_cache(maxsize=8192)
-def name_bits(names: str) -> int:
+def describe(block: Element) -> tuple[int, int]:
+    """The block's kinds, and a number that it shares with blocks of its tag and first class."""
+    tag, first_class = str(block.tag), ""
+    bits = _TAG_BITS.get(tag, 0)
+    for name, value in block.items():
+        if name in _NAMING and tag != "body" and tag != "html":
+            bits |= _bits_of_names(value[:LONGEST_NAMES])
+            if name == "class":
+                first_class = value.partition(" ")[0]
+        elif (name == "style" or name == "hidden") and is_hidden(block):
+            bits |= BITS["hidden"]
+    return bits, crc32((tag + first_class).encode())
+
+
+@lru_cache(maxsize=4096)
+def _bits_of_names(names: str) -> int:
     bits = 0
     for name in names.split():
-        bits |= _bits_of_name(name)
-    return bits
-
-
-@lru_cache(maxsize=8192)
-def _bits_of_name(name: str) -> int:
-    if name.startswith(_NO_DESCRIPTION) or ":" in name or "[" in name:
-        return 0
-    words = [word.lower() for word in _WORD.findall(name)]
-    bits = 0
-    for word in words:
-        bits |= _bits_of_word(word)
-    for first, second in zip(words, words[1:], strict=False):
-        bits |= _bits_of_word(first + second) & BITS["body"]
+        if not name.startswith(_NO_DESCRIPTION) and ":" not in name:
+            previous = ""
+            for word in _WORD.findall(name):
+                bits |= _bits_of_word(word)
+                if (previous + word).lower() in _BODY_WORDS:
+                    bits |= BITS["body"]
+                previous = word
     return bits
 
 
 @lru_cache(maxsize=8192)
 def _bits_of_word(word: str) -> int:
-    return sum(BITS[kind] for kind, stems in _NAME_KINDS.items() if stems.fullmatch(word))
+    word = word.lower()
+    stem = _STEM.search(word)
+    return _WORD_BITS.get(word) or (_STEM_BITS[stem[0]] if stem else 0)

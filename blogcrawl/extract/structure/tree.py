@@ -15,11 +15,11 @@ Array: TypeAlias = NDArray[Any]
 class Tree:
     """Arrays have a row for each block or for each leaf, as their names say."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, leaves: list[int]) -> None:
         self.size = len(outline.blocks)
         self.parents = np.array(outline.parents)
         self.ends = np.array(outline.ends)
-        self.leaves = np.array(list(outline.lines))
+        self.leaves = np.array(leaves)
         self.blocks = np.arange(self.size)
         # The leaves inside block n are first_leaf[n]:end_leaf[n].
         self.first_leaf = np.searchsorted(self.leaves, self.blocks)
@@ -42,6 +42,10 @@ class Tree:
         size = len(self.leaves) + 1
         entering = np.bincount(self.first_leaf, block_values, size)
         return np.cumsum(entering - np.bincount(self.end_leaf, block_values, size))[:-1]
+
+    def on_the_way(self, block_values: Array) -> Array:
+        """For each block, the sum over itself and those that hold it."""
+        return np.cumsum(block_values - np.bincount(self.ends, block_values, self.size + 1)[:-1])
 
     def holding(self, block: int) -> Array:
         """For each block, whether it is or holds `block`."""
