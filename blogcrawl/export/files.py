@@ -38,7 +38,7 @@ _PAGE = Markup("""<!doctype html>
 
 
 def write(selection: Selection, target: Path) -> int:
-    if target == STANDARD_OUTPUT:
+    if target in STANDARD_OUTPUT:
         raise BlogcrawlError("the files format needs a folder, not standard output")
     with storage_errors(target):
         target.mkdir(parents=True, exist_ok=True)

@@ -14,13 +14,13 @@ from typing import BinaryIO
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store.database import storage_errors
 
-STANDARD_OUTPUT = Path("-")
+STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
 _DATABASE_ENDINGS = (".db", ".sqlite", "-wal", "-shm", ".lock")
 
 
 @contextmanager
 def open_target(target: Path, state_folder: Path) -> Iterator[BinaryIO]:
-    if target == STANDARD_OUTPUT:
+    if target in STANDARD_OUTPUT:
         yield sys.stdout.buffer
         return
     with storage_errors(target):

@@ -37,4 +37,5 @@ class Rarity:
 
 def compare(one: Vector, other: Vector) -> Likeness:
     shared = {word: one[word] * other[word] for word in sorted(one.keys() & other.keys())}
-    return Likeness(sum(shared.values()), nlargest(_SHARED_WORDS, shared, key=shared.__getitem__))
+    words = nlargest(_SHARED_WORDS, shared, key=lambda word: (shared[word], len(word)))
+    return Likeness(sum(shared.values()), words)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
+from itertools import islice
 from typing import NamedTuple
 
 from blogcrawl.graph.links import Link, explore, links_from
@@ -20,17 +21,13 @@ _QUERY_TERMS = 24
 _QUERY_POSTINGS = 30_000  # bounds the time that the search for similar texts takes
 _LINKS_A_POST = 100
 
-# A post without a permalink has its blog's address, and a link to a blog is no link to that post.
 _OUTWARD = """
-    SELECT target, in_box FROM posts JOIN entries ON post = row JOIN links USING (entry)
-    WHERE url_key = ? AND EXISTS (SELECT 1 FROM posts WHERE url_key = target AND site != target)
-    LIMIT ?
+    SELECT url_key, target, in_box FROM posts JOIN entries ON post = row JOIN links USING (entry)
+    WHERE url_key = ?
 """
 _INWARD = """
-    SELECT url_key, in_box FROM links JOIN entries USING (entry) JOIN posts ON row = post
-    WHERE target = ?1 AND url_key != site
-        AND NOT EXISTS (SELECT 1 FROM posts WHERE url_key = ?1 AND site = ?1)
-    LIMIT ?2
+    SELECT url_key, target, in_box FROM links JOIN entries USING (entry) JOIN posts ON row = post
+    WHERE target = ?
 """
 _SIMILAR = """
     SELECT post FROM words CROSS JOIN entries ON entry = words.rowid
@@ -46,13 +43,13 @@ class Related(NamedTuple):
 
 def related(index: Index, post: Post, limit: int, fetched: Sequence[Post] = ()) -> list[Related]:
     """Best first. `fetched` are posts that the store lacks, perhaps `post` among them."""
-    shelf = _Shelf(index, fetched)
-    around = explore(page_key(post.url), shelf.links_at)
+    shelf = _Shelf(index, post, fetched)
+    around = explore(shelf.name_of(post), shelf.links_at)
     standing = prune(around)
     most = max(limit, _CANDIDATES)
     linked = map(shelf.post_at, nlargest(most, standing, key=standing.__getitem__))
     found = [*filter(None, linked), *fetched, *shelf.similar_to(post, most + 1)]
-    candidates = {_name_of(each): each for each in found if each.id != post.id}
+    candidates = {shelf.name_of(each): each for each in found if each.id != post.id}
 
     own, counts = terms_of(post), {key: terms_of(each) for key, each in candidates.items()}
     rarity = shelf.rarity_of(set(own).union(*counts.values()))
@@ -65,13 +62,19 @@ def related(index: Index, post: Post, limit: int, fetched: Sequence[Post] = ()) 
 class _Shelf:
     """The stored posts and the fetched ones, as one."""
 
-    def __init__(self, index: Index, fetched: Sequence[Post]) -> None:
+    def __init__(self, index: Index, start: Post, fetched: Sequence[Post]) -> None:
         self._index = index
         self._fetched = {page_key(post.url): post for post in fetched}
         self._fetched_terms = [terms_of(post) for post in fetched]
-        self._fetched_links = [
-            link for post in fetched for link in links_from(post) if self.post_at(link.target)
+        self._links_at_hand = [
+            link._replace(source=self.name_of(post))
+            for post in (start, *fetched)
+            for link in islice(filter(self._leads_to_a_post, links_from(post)), _LINKS_A_POST)
         ]
+
+    def name_of(self, post: Post) -> str:
+        key = page_key(post.url)
+        return key if self._is_permalink(key) else post.id
 
     def post_at(self, key: str) -> Post | None:
         found = self._index.db.execute("SELECT row FROM posts WHERE url_key = ?", (key,)).fetchone()
@@ -81,12 +84,15 @@ class _Shelf:
         post = self.post_at(key)
         return post.title if post and post.title else key
 
-    def links_at(self, key: str) -> Iterator[Link]:
-        yield from (link for link in self._fetched_links if key in (link.source, link.target))
-        for target, in_box in self._index.db.execute(_OUTWARD, (key, _LINKS_A_POST)):
-            yield Link(key, target, bool(in_box))
-        for source, in_box in self._index.db.execute(_INWARD, (key, _LINKS_A_POST)):
-            yield Link(source, key, bool(in_box))
+    def links_at(self, key: str) -> list[Link]:
+        at_hand = [link for link in self._links_at_hand if key in (link.source, link.target)]
+        outward = filter(self._leads_to_a_post, self._links(_OUTWARD, key))
+        inward = (link for link in self._links(_INWARD, key) if self._is_permalink(link.source))
+        return list(
+            dict.fromkeys(
+                [*at_hand, *islice(outward, _LINKS_A_POST), *islice(inward, _LINKS_A_POST)]
+            )
+        )
 
     def rarity_of(self, words: Iterable[str]) -> Rarity:
         query = "SELECT term, entries FROM json_each(?) CROSS JOIN terms ON term = value"
@@ -103,6 +109,19 @@ class _Shelf:
         rows = self._index.db.execute(_SIMILAR, (" OR ".join(telling), limit)).fetchall()
         return [found for (row,) in rows if (found := self._index.store.posts.at(row))]
 
+    def _links(self, query: str, key: str) -> Iterator[Link]:
+        found = self._index.db.execute(query, (key,))
+        return (Link(source, target, bool(in_box)) for source, target, in_box in found)
+
+    def _leads_to_a_post(self, link: Link) -> bool:
+        return self._is_permalink(link.target)
+
+    def _is_permalink(self, key: str) -> bool:
+        """Posts without one have their listing's address, and a link to that is not to them."""
+        query = "SELECT site FROM posts WHERE url_key = ? LIMIT 2"
+        sites = [site for (site,) in self._index.db.execute(query, (key,))]
+        return key in self._fetched or (len(sites) == 1 and sites[0] != key)
+
 
 def _telling(vector: Vector, posts_with: Mapping[str, int]) -> list[str]:
     """The weightiest words that another post has too, quoted for FTS5."""
@@ -114,9 +133,3 @@ def _telling(vector: Vector, posts_with: Mapping[str, int]) -> list[str]:
             chosen.append(f'"{word}"')
             postings += posts_with[word]
     return chosen
-
-
-def _name_of(post: Post) -> str:
-    """Its key in the graph. Posts without a permalink share an address, and go by their ids."""
-    key = page_key(post.url)
-    return post.id if key == page_key(post.blog or "") else key

@@ -52,6 +52,7 @@ def data(tmp_path_factory):
     folder = put(tmp_path_factory.mktemp("data"), *POSTS)
     ada = Blog("ada.test", "http://ada.test/", title="Ada & \x01co", feed="http://ada.test/?a&b")
     ada.depth, ada.authority, ada.hub, ada.is_seed = 0, 0.75, 0.25, True
+    ada.run = "1"
     others = {"farm.test": Fate.PRUNED, "shop.test": Fate.NOT_A_BLOG}
     with Store.open(folder) as store:
         store.sites.put([ada, *(Blog(key, f"http://{key}/", fate) for key, fate in others.items())])

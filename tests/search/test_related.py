@@ -90,3 +90,11 @@ def test_links_and_words_together_beat_either_alone(tmp_path):
 def test_a_link_to_a_blog_is_no_link_to_its_posts_without_permalinks(tmp_path):
     put(tmp_path, wordless("a/0", links=["b/"]), wordless("b/", id="1"), wordless("b/", id="2"))
     assert reasons(tmp_path, "a/0") == {}
+
+
+def test_a_post_without_a_permalink_has_only_its_own_links(tmp_path):
+    twins = [wordless("a/page/2", id=n, links=[f"b/{n}"]) for n in "12"]
+    put(tmp_path, *twins, wordless("b/1"), wordless("b/2"))
+    with Store.open(tmp_path, readonly=True) as store, Index.open(store) as index:
+        index.catch_up()
+        assert [name_of(each.post) for each in related(index, twins[1], 5)] == ["b/2"]
