@@ -1,0 +1,117 @@
+"""How fast a large store answers, and how much memory its exports take.
+
+    python -m benchmarks.store [--posts 100000] [--keep DIR]
+
+Times are CPU milliseconds, the median of five. It fails where one is over 300 ms, or where an
+export of everything takes much more memory than one of a tenth.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.store_data import WORDS, build, post_url, site_key
+from blogcrawl.export import FORMATS
+from blogcrawl.search.index import Index
+from blogcrawl.search.related import related
+from blogcrawl.store import Store
+from blogcrawl.web.app import create_app
+from blogcrawl.web.workspace import Workspace
+
+MOST_MS = 300
+MOST_GROWTH = 1.5
+_A_TENTH = ("--since", "2023-08-20")
+_SEARCHES = {
+    "a rare word": f"q={WORDS[5000]}",
+    "two usual words": f"q={WORDS[100]}+{WORDS[300]}",
+    "a word in every post": "q=the",
+    "the same, filtered": "q=the&label=positive&since=2020",
+    "the commonest phrase": 'q="of+the"',
+    "a prefix": f"q={WORDS[100][:4]}*",
+    "no words": "",
+}
+
+
+@click.command()
+@click.option("--posts", default=100_000, show_default=True)
+@click.option("--keep", type=Path, help="Build the store here, or use the one that is here.")
+@click.option("--exports/--no-exports", default=True)
+def main(posts: int, keep: Path | None, exports: bool) -> None:
+    with TemporaryDirectory() as scratch:
+        folder = keep or Path(scratch, "data")
+        if not folder.exists():
+            build(folder, posts)
+        results = [
+            *_answer_times(folder),
+            *(_export_sizes(folder, Path(scratch)) if exports else ()),
+        ]
+    sys.exit(0 if all(results) else 1)
+
+
+def _answer_times(folder: Path) -> Iterator[bool]:
+    with Store.open(folder, readonly=True) as store, Index.open(store) as index:
+        if backlog := index.backlog():
+            print(f"indexing {backlog:,} posts: {_cpu_ms(index.catch_up) / 1000:.0f} s")
+        posts = list(store.posts.stream(limit=1))
+        posts += filter(None, [store.posts.by_url(post_url(0))])
+        for name, post in zip(("a usual post", "the most linked post"), posts, strict=True):
+            yield _timed(f"related, {name}", partial(related, index, post, 10))
+    paths = {f"search, {name}": f"/search?{query}" for name, query in _SEARCHES.items()}
+    paths |= {"reader": f"/post/{posts[1].id}", "one blog": f"/blog?key={site_key(0)}"}
+    paths |= {"patterns": f"/patterns?url={site_key(0)}"}
+    paths |= {name: f"/{name}" for name in ("blogs", "graph", "graph/data", "crawl", "train")}
+    with closing(Workspace(folder)) as workspace:
+        client = create_app(workspace).test_client()
+        for name, path in paths.items():
+            assert client.get(path).status_code == 200, path
+            yield _timed(f"page: {name}", partial(client.get, path))
+
+
+def _timed(name: str, work: Callable[[], object]) -> bool:
+    taken = median(_cpu_ms(work) for _ in range(5))
+    print(f"{name:40}{taken:6.0f} ms", flush=True)
+    return taken <= MOST_MS
+
+
+def _cpu_ms(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return 1000 * (time.process_time() - started)
+
+
+def _export_sizes(folder: Path, scratch: Path) -> Iterator[bool]:
+    for name in FORMATS:
+        (tenth, _), (whole, seconds) = (
+            _export(name, folder, scratch / "out", filters) for filters in (_A_TENTH, ())
+        )
+        print(
+            f"export {name:10}{tenth:4.0f} MB for a tenth,{whole:4.0f} MB,{seconds:4.0f} s for all"
+        )
+        yield whole <= MOST_GROWTH * tenth
+
+
+def _export(name: str, folder: Path, out: Path, filters: tuple[str, ...]) -> tuple[float, float]:
+    """The command's peak memory in MB, and its CPU seconds."""
+    command = ["blogcrawl", "export", name, str(out / name), f"--data={folder}", *filters]
+    child = subprocess.Popen([sys.executable, "-m", *command], stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, command
+    shutil.rmtree(out)
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return usage.ru_maxrss / unit, usage.ru_utime + usage.ru_stime
+
+
+if __name__ == "__main__":
+    main()
