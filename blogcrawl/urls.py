@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -18,10 +19,18 @@ _PATH_SESSION = re.compile(r";jsessionid=[^/?]*", re.I)
 _BLOGSPOT_COUNTRY = re.compile(r"(?<=\.blogspot\.)(?:com?\.)?[a-z]{2}$")
 _INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?)$", re.I)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+# Most addresses have nothing to resolve or to clean, and urllib takes ten times as long to say so.
+_ORIGIN = re.compile(r"https?://[a-z0-9.-]*[a-z0-9](?=/)")
+_PLAIN_PATH = re.compile(r"/(?!/)[\w/.%~+,@-]*")
+_PLAIN = re.compile(_ORIGIN.pattern + _PLAIN_PATH.pattern)
 
 
 def absolute(href: str, base: str) -> str | None:
     """`href` resolved against `base`, or None unless that gives an http or https address."""
+    if _PLAIN.fullmatch(href) and "/." not in href:
+        return href
+    if _PLAIN_PATH.fullmatch(href) and "/." not in href and (origin := _ORIGIN.match(base)):
+        return origin[0] + href
     try:
         url = urljoin(base, href.strip())
     except ValueError:
@@ -34,6 +43,8 @@ def clean(url: str) -> str | None:
 
     None where `url` is not a web address.
     """
+    if _PLAIN.fullmatch(url) and ".blogspot." not in url:
+        return url
     try:
         parts = urlsplit(url.partition("#")[0].strip())
         host, port = (parts.hostname or "").rstrip("."), parts.port
@@ -50,6 +61,7 @@ def clean(url: str) -> str | None:
     return f"{parts.scheme}://{netloc}{_PATH_SESSION.sub('', parts.path) or '/'}{query}"
 
 
+@lru_cache(maxsize=512)
 def page_key(url: str) -> str:
     """One spelling for every address of a page: no scheme, `www.`, index file or final slash."""
     address, _, query = (clean(url) or url).partition("?")

@@ -1,5 +1,7 @@
+from urllib.parse import urljoin
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from blogcrawl.urls import absolute, clean, page_key
@@ -38,3 +40,11 @@ def test_cleaning_never_fails_and_a_clean_address_keeps_its_key(rest):
     url = f"http://ada.test/{rest}"
     assert page_key(clean(url)) == page_key(url)
     clean(f"http://{rest}")
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.sampled_from(["/", "http://b.test/"]), st.text("ab./-%é", max_size=12))
+def test_plain_addresses_resolve_as_urllib_resolves_them(start, rest):
+    base = "http://ada.test/x/y?z"
+    assume("//" not in f"/{rest}")  # urllib merges empty segments, which browsers do not
+    assert absolute(start + rest, base) == urljoin(base, start + rest)

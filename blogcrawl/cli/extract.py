@@ -14,15 +14,10 @@ from blogcrawl.cli.reading import printable
 from blogcrawl.cli.sources import FILE_ORIGIN, Source, read_sources
 from blogcrawl.crawl.folder import read_rule_book
 from blogcrawl.errors import UnreadableError
-from blogcrawl.extract.blog.entries import LINK, Entry
-from blogcrawl.extract.blog.reader import BlogReader, PostPage
-from blogcrawl.extract.compose import compose_entry
 from blogcrawl.extract.explain import explain
-from blogcrawl.extract.feed import is_feed
 from blogcrawl.extract.library import METHODS, read_posts
 from blogcrawl.extract.rule import RuleBook
-from blogcrawl.extract.site.addresses import is_under
-from blogcrawl.model import Post, Resource
+from blogcrawl.model import Post
 from blogcrawl.sentiment import Labeller
 
 
@@ -62,33 +57,10 @@ def _posts(
             raise UnreadableError(source.content)
         if explains:
             _say(source.name, *explain(source.content, book.customs))
-        if (methods is None or "rule" in methods) and (posts := _by_own_rule(source.content, book)):
-            return posts
-        return read_posts(source.content, methods, book.customs)
+        return read_posts(source.content, methods, book)
     except UnreadableError as reason:
         _say(f"{source.name}: {reason}")
         return []
-
-
-def _by_own_rule(resource: Resource, book: RuleBook) -> list[Post]:
-    """A page of a blog that rules.toml names is read as a crawl would read it."""
-    key = urls.page_key(resource.url)
-    blog = max((blog for blog in book.overrides if is_under(key, blog)), key=len, default=None)
-    if blog is None or is_feed(resource):
-        return []
-    found = BlogReader(f"https://{blog}", book).read_post(Entry.at(resource.url, LINK), resource)
-    if not isinstance(found, PostPage):
-        return [compose_entry(entry) for entry in found.entries]
-    page = found.document
-    entry = Entry(
-        page.url,
-        key,
-        found.draft,
-        base_url=page.base_url,
-        language=page.language,
-        fetched=page.fetched,
-    )
-    return [compose_entry(entry)]
 
 
 def _say(*lines: str) -> None:

@@ -7,16 +7,18 @@ from collections.abc import Collection
 from blogcrawl import urls
 from blogcrawl.errors import BlogcrawlError, UnreadableError
 from blogcrawl.extract import single
-from blogcrawl.extract.blog.entries import entries_of, permalink_of
+from blogcrawl.extract.blog.entries import LINK, Entry, entries_of, permalink_of
 from blogcrawl.extract.blog.neighbours import related_links
+from blogcrawl.extract.blog.reader import BlogReader, PostPage
 from blogcrawl.extract.body import render
 from blogcrawl.extract.compose import compose, compose_entry
-from blogcrawl.extract.customs import Customs
 from blogcrawl.extract.document import Document
+from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.feed import is_feed, read_feed
 from blogcrawl.extract.fields import site_name
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.listing import find_listing
+from blogcrawl.extract.rule import RuleBook
 from blogcrawl.model import Post, Resource
 
 METHODS = ("feed", "rule", "generator", "date", "iepad", "structure")
@@ -25,7 +27,8 @@ METHODS = ("feed", "rule", "generator", "date", "iepad", "structure")
 def extract_post(content: str | bytes, url: str) -> Post | None:
     """The one post of the page at `url`, or None where it has none."""
     try:
-        return _single(Document(_resource(content, url)), None)
+        document = Document(_resource(content, url))
+        return _single(single.find_post(document), document)
     except UnreadableError:
         return None
 
@@ -41,7 +44,7 @@ def extract_posts(
 
 
 def read_posts(
-    resource: Resource, methods: Collection[str] | None = None, customs: Customs | None = None
+    resource: Resource, methods: Collection[str] | None = None, book: RuleBook | None = None
 ) -> list[Post]:
     """As `extract_posts`, but raises UnreadableError with the reason where there is no post."""
     if unknown := set(methods or ()) - set(METHODS):
@@ -50,11 +53,22 @@ def read_posts(
         if methods is not None and "feed" not in methods:
             raise UnreadableError("a feed, which only the method feed reads")
         return _of_feed(resource)
-    document = Document(resource, customs=customs)
+    book = book or RuleBook()
+    if (methods is None or "rule" in methods) and book.override_for(resource.url):
+        return _by_users_rule(resource, book)
+    document = Document(resource, customs=book.customs)
     if drafts := find_listing(document, methods):
         entries = entries_of(drafts, resource, document.language, document.base_url)
         return [_on_page(compose_entry(entry), document) for entry in entries]
-    return [_single(document, methods)]
+    return [_single(single.find_post(document, methods), document)]
+
+
+def _by_users_rule(resource: Resource, book: RuleBook) -> list[Post]:
+    """The page is read as a crawl would read it."""
+    found = BlogReader(resource.url, book).read_post(Entry.at(resource.url, LINK), resource)
+    if isinstance(found, PostPage):
+        return [_single(found.draft, found.document)]
+    return [_on_page(compose_entry(e), found.document) for e in found.entries if found.document]
 
 
 def _resource(content: str | bytes, url: str) -> Resource:
@@ -75,8 +89,7 @@ def _of_feed(resource: Resource) -> list[Post]:
     return posts
 
 
-def _single(document: Document, methods: Collection[str] | None) -> Post:
-    draft = single.find_post(document, methods)
+def _single(draft: Draft | None, document: Document) -> Post:
     if draft is None or not (body := render(draft, document.base_url)).html:
         raise UnreadableError("no post on the page")
     url = permalink_of(draft, document.url)

@@ -15,10 +15,31 @@ from blogcrawl.middlewares.standalone import run_job
 from blogcrawl.model import Resource
 
 HOME = "http://notes.test/"
-THINGS = (
-    "ladder kettle window garden bridge lantern meadow harbour pencil orchard bicycle blanket "
-    "chimney compass cupboard fountain hammer island jacket kitchen letter market needle"
-).split()
+THINGS = [
+    "ladder",
+    "kettle",
+    "window",
+    "garden",
+    "bridge",
+    "lantern",
+    "meadow",
+    "harbour",
+    "pencil",
+    "orchard",
+    "bicycle",
+    "blanket",
+    "chimney",
+    "compass",
+    "cupboard",
+    "fountain",
+    "hammer",
+    "island",
+    "jacket",
+    "kitchen",
+    "letter",
+    "market",
+    "needle",
+]
 
 
 def sentence(rng):

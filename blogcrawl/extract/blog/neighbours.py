@@ -11,7 +11,7 @@ from blogcrawl.extract.blog.entries import LINK, Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.site import addresses
-from blogcrawl.extract.site.archives import ArchiveLink, Kind, archive_links
+from blogcrawl.extract.site.archives import ArchiveLink, Kind, archive_links, usual_archives
 from blogcrawl.extract.site.links import hrefs_of
 from blogcrawl.extract.site.shapes import PostShapes
 
@@ -65,7 +65,10 @@ class Neighbours:
         self._listings += 1
         for entry in others:
             self._guess(entry.key, entry.url)
-        self._add_archives(index.document, listed)
+        links = archive_links(index.document)
+        if self._listings == 1 and not any(link.kind <= Kind.PERIOD for link in links):
+            links += usual_archives(index.document)
+        self._add_archives(links, listed)
 
     def add_post(self, document: Document, body_links: list[str]) -> list[str]:
         """Returns the page's related articles: links to posts outside its body and its template."""
@@ -74,7 +77,7 @@ class Neighbours:
             self._post_pages += 1
             self._template.update(hrefs)
             if self.is_searching:
-                self._add_archives(document, set())
+                self._add_archives(archive_links(document), set())
         pages = self._post_pages
         own = (href for href in hrefs if pages == 1 or self._template[href] < pages)
         posts = _posts_among(own, document, self._shapes)
@@ -96,8 +99,8 @@ class Neighbours:
         if self.is_searching and len(self._guesses) < MOST_WAITING:
             self._guesses.setdefault(key, url)
 
-    def _add_archives(self, document: Document, posts: set[str]) -> None:
-        for link in archive_links(document):
+    def _add_archives(self, links: list[ArchiveLink], posts: set[str]) -> None:
+        for link in links:
             if link.key in posts or (link.kind == Kind.OTHER and self._shapes.fits(link.key)):
                 continue
             if link.key not in self._seen_archives and len(self._archives) < MOST_WAITING:

@@ -9,6 +9,7 @@ from typing import Any
 from blogcrawl import urls
 from blogcrawl.extract.customs import Customs
 from blogcrawl.extract.rule.rule import Rule
+from blogcrawl.extract.site.addresses import is_under
 
 _MOST_BORROWED = 4
 
@@ -19,8 +20,11 @@ class RuleBook:
     stored: Callable[[str], list[dict[str, Any]]] = lambda template: []
     customs: Customs = field(default_factory=Customs)
 
-    def override_for(self, home: str) -> Rule | None:
-        return self.overrides.get(urls.page_key(home)) or self.overrides.get(urls.host_of(home))
+    def override_for(self, url: str) -> Rule | None:
+        """The user's rule for the innermost blog that `url` lies in."""
+        key = urls.page_key(url)
+        blogs = [blog for blog in self.overrides if is_under(key, blog)]
+        return self.overrides[max(blogs, key=len)] if blogs else None
 
     def rules_for(self, template: str) -> list[Rule]:
         """The rules that earlier crawls learned on blogs with this template."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
+from blogcrawl import urls
 from blogcrawl.extract.document import Document
+from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.site import addresses, vocabulary
 from blogcrawl.extract.site.links import Link, own_links
 
@@ -32,6 +34,13 @@ def archive_links(document: Document) -> list[ArchiveLink]:
         if link.key not in found and (kind := _kind(link)) is not None:
             found[link.key] = ArchiveLink(kind, link.url, link.key)
     return list(found.values())
+
+
+def usual_archives(home: Document) -> list[ArchiveLink]:
+    """Where the blog's engine keeps its archive, whether or not the theme links to it."""
+    engine = detect_engine(home)
+    found = filter(None, map(home.absolute, engine.archives if engine else ()))
+    return [ArchiveLink(Kind.ARCHIVE, url, urls.page_key(url)) for url in found]
 
 
 def _kind(link: Link) -> Kind | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from blogcrawl import urls
-from blogcrawl.extract.blog.entries import Entry
+from blogcrawl.extract.blog.entries import LINK, Entry
 from blogcrawl.extract.blog.index import Index, feed_index
 from blogcrawl.extract.blog.reader import BlogReader, PostPage
 from blogcrawl.extract.body import Body, render
@@ -48,7 +48,7 @@ class Skim:
         for index in (self.feed, home):
             if index is not None:
                 yield from self._follow(index, home)
-        guesses = [] if self._seen else [entry for entry in home.possible_posts() if entry.day]
+        guesses = [] if self._seen else _guesses(home)
         for entry in [*self._partial.values(), *guesses][: self._wanted]:
             if self._may_ask and urls.host_of(entry.url) == urls.host_of(home.url):
                 yield from self._read_page(entry)
@@ -101,3 +101,9 @@ class Skim:
         if isinstance(page, PostPage):
             body = render(page.draft, page.document.base_url)
             self.glimpses[entry.key] = Glimpse.of(body, page.draft.published)
+
+
+def _guesses(home: Index) -> list[Entry]:
+    """A home page that lists nothing may link to dated addresses, or show one post at a time."""
+    dated = [entry for entry in home.possible_posts() if entry.day]
+    return dated or [Entry.at(url, LINK) for url in home.onward[:1]]
