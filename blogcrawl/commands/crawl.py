@@ -26,6 +26,8 @@ class Command(crawl.Command):
             return
         try:
             run_crawl(self.settings, opts.spargs)
+        except KeyboardInterrupt:  # before Scrapy listens for it
+            self.exitcode = 1
         except BlogcrawlError as error:
             log_always(logging.ERROR, str(error))
             print(f"Error: {error}", file=sys.stderr)

@@ -16,9 +16,11 @@ from blogcrawl.crawl.arguments import Arguments, checked_name
 from blogcrawl.crawl.configuration import configure
 from blogcrawl.crawl.folder import read_rule_book, with_learned
 from blogcrawl.crawl.membership import Membership
+from blogcrawl.crawl.planning import SCOUT
 from blogcrawl.crawl.seeding import public_seed, seed_addresses
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.frontier import DEFAULT_JOB
+from blogcrawl.jobs.leads import seed_lead
 from blogcrawl.seeds import read_seeds
 from blogcrawl.store import Progress, Store
 from blogcrawl.store.lock import lock
@@ -39,6 +41,8 @@ class Crawl:
         self.job, self.run = _names(texts, settings["BLOGCRAWL_JOB"], bool(settings["REDIS_URL"]))
         self._own_seeds = _seeds(given.get("seeds") or [], is_needed=not self.job)
         self.seed_urls = list(self._own_seeds)
+        # Credentials are not shared, so only this worker can read these.
+        self.guarded_seeds = {seed_lead(u).key for u in self._own_seeds if urlsplit(u).username}
         self.seed_hosts: set[str] = set()
         texts.pop("seeds", None)
         self.arguments = Arguments.parse(texts)
@@ -58,6 +62,8 @@ class Crawl:
         """False means: ask again shortly."""
         own = self.arguments.to_texts()
         seeds = list(map(public_seed, self._own_seeds))
+        for key in self.guarded_seeds:
+            await self.ask(self.frontier.hold, f"{SCOUT}:{key}")
         if not await self.membership.join(own, seeds, self.run):
             return False
         self._adopt(Arguments.parse(self.frontier.run.arguments))

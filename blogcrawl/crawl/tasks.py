@@ -65,6 +65,8 @@ class Tasks:
     async def _scout(self, task: Task) -> None:
         crawl = self._crawl
         report = await self._jobs.scout(task)
+        if task.key in crawl.guarded_seeds:
+            await crawl.ask(crawl.frontier.hold, f"{HARVEST}:{report['key']}")
         crawl.progress.sites += await crawl.ask(crawl.frontier.finish, task, report)
         if report["is_seed"] and not report["failure"] and not crawl.job:
             self.sure_blogs.append(replace(blog_from(report, 0, is_seed=True), fate=Fate.KEPT))

@@ -100,6 +100,9 @@ class Frontier(ABC):
     def claim(self, site: str, ids: Sequence[str]) -> set[str]:
         """Those of the posts that no other site has claimed in this run."""
 
+    def hold(self, name: str) -> None:  # noqa: B027 (a lone worker holds them all)
+        """Makes the task of this name go to this worker, whenever it is in the run."""
+
     def recall(self, topic: str, key: str) -> Any:
         """What earlier finished runs last had remembered under this name, or None."""
         entry = self._entry(topic, key)

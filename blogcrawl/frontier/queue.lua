@@ -148,7 +148,8 @@ end
 
 local steps = {}
 
--- Replies with the run and its arguments, or with a word that says why not.
+-- Replies with the run and its arguments, or with a word that says why not. Without a `fresh_id`
+-- it starts none. After its own arguments come the seeds.
 function steps.join(fresh_id, own_last_run, session, arguments, start_urls)
   local wanted, first_seed = run_id, 11
   if wanted ~= '' and call('EXISTS', key('state')) == 1 then return enter(session, first_seed) end
@@ -157,6 +158,7 @@ function steps.join(fresh_id, own_last_run, session, arguments, start_urls)
   if wanted == '' and (is_open() or run_id == own_last_run and call('EXISTS', key('state')) == 1) then
     return enter(session, first_seed)
   end
+  if fresh_id == '' then return 'seedless' end
   if is_open() then
     call('ZREM', key('workers'), me)
     if call('ZCOUNT', key('workers'), now, '+inf') > 0 then return 'busy' end

@@ -20,9 +20,10 @@ logger = logging.getLogger(__name__)
 
 FORMAT = 1
 _CLAIMS_AT_ONCE = 5000
+_SEEDS_GRACE_SECONDS = 10
 _WAITING = {
     b"busy": "an earlier run of this job is still going: waiting for it",
-    b"seedless": "this job has no seeds yet: waiting for a worker that has them",
+    b"seedless": "no run has begun yet: waiting for a worker that has the seeds",
 }
 
 
@@ -57,7 +58,9 @@ class RedisFrontier(Frontier):
         self._check_format()
         self.run = Run(run or "", {})
         given = orjson.dumps(arguments) if arguments or seeds else ""
-        identity = (new_run_id(), self._own_last_run, self._session)
+        # Workers start at about the same time, and the one with the seeds should set the arguments.
+        may_start = seeds or self._waited() > min(_SEEDS_GRACE_SECONDS, self._lease / 2)
+        identity = (new_run_id() if may_start else "", self._own_last_run, self._session)
         reply = self._step("join", *identity, given, self._start_urls, *seeds)
         if isinstance(reply, bytes):
             self._wait_or_refuse(reply)
@@ -141,6 +144,9 @@ class RedisFrontier(Frontier):
             claimed.update(i for i, owner in zip(some, owners, strict=True) if owner)
         return claimed
 
+    def hold(self, name: str) -> None:
+        self._call("HSET", f"{self._prefix}holders", name, self.worker)
+
     def _entry(self, topic: str, key: str) -> Json | None:
         found = self._call("HGET", f"{self._prefix}{topic}", key)
         return orjson.loads(found) if found else None
@@ -165,11 +171,14 @@ class RedisFrontier(Frontier):
     def _wait_or_refuse(self, reason: bytes) -> None:
         if reason == b"expired":
             raise BlogcrawlError(f"run {self.run.id} finished long ago, and its keys have expired")
-        if reason == b"seedless" and time.monotonic() - self._born > self._lease:
+        if reason == b"seedless" and self._waited() > self._lease:
             raise BlogcrawlError(f"job {self._job} has no seeds: give them to its first worker")
         if reason != self._waiting_for:
             logger.warning(_WAITING[reason])
         self._waiting_for = reason
+
+    def _waited(self) -> float:
+        return time.monotonic() - self._born
 
     def _key(self, name: str) -> str:
         return f"{self._prefix}run:{self.run.id}:{name}"

@@ -10,7 +10,7 @@ import trustme
 from blogcrawl.store import Store
 from tests.support.crawl import ROOT, Machine, Outcome, home, post_urls
 from tests.support.redis import RedisServer, require
-from tests.support.web import unused_port
+from tests.support.web import Reply, unused_port
 
 NAMES = ["bob", "cy", "dee", "eve", "fay", "gus"]
 ALL_POSTS = post_urls(ada=3, **dict.fromkeys(NAMES, 45))
@@ -121,6 +121,25 @@ def test_pushed_seeds_join_the_run_and_records_reach_one_list(web, redis, worker
     assert outcome.urls == post_urls(ada=3, bob=45, cy=45)
     assert Outcome(0, "", listed).comparable() == outcome.comparable()
     assert outcome.said.count("'no use' is not a web address") == 1
+
+
+def test_seeds_with_credentials_stay_with_the_worker_that_has_them(web, redis, workers):
+    def guarded(page):
+        return lambda visit: page if "authorization" in visit.headers else Reply(status=401)
+
+    for name in ("bob", "cy"):
+        web.take_down(name)
+        web.publish(name)
+        web.routes |= {url: guarded(page) for url, page in web.routes.items() if home(name) in url}
+    seeds = [f"http://me:opensesame@{name}.test/" for name in ("bob", "cy")]
+    workers[1].start()
+    redis.wait_until(lambda client: client.exists("blogcrawl:walks:job"))
+
+    parts = [workers[0].crawl(*seeds, "--depth", "0"), workers[1].wait()]
+
+    assert merged(parts).urls == post_urls(bob=3, cy=3)
+    written = [path.read_bytes() for path in workers[0].folder.parent.rglob("*") if path.is_file()]
+    assert not any(b"opensesame" in content for content in written)
 
 
 def test_a_wrong_password_gets_one_line(redis, machine):

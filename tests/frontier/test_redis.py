@@ -136,10 +136,20 @@ def test_a_worker_whose_output_is_not_whole_rejoins_its_finished_run(join):
     assert join("ada", own_last_run=ada.run.id).status().finished
 
 
-def test_only_the_first_worker_ever_needs_seeds(join):
-    assert join("ada", seeds=()) is None
+def test_a_worker_without_seeds_waits_a_little_and_then_repeats_the_last_ones(redis, join):
     plan(join("ada"))
-    assert join("bob", seeds=()).seeds() == ["http://a.test/"]
+    assert join("bob", seeds=()) is None
+    bob = RedisFrontier(redis.client, "job", "bob", lease=0.2)
+    time.sleep(0.11)
+    assert bob.join({}, [])
+    assert bob.seeds() == ["http://a.test/"]
+
+
+def test_a_job_that_never_had_seeds_is_refused_after_a_lease(redis):
+    bob = RedisFrontier(redis.client, "job", "bob", lease=0.01)
+    time.sleep(0.02)
+    with pytest.raises(BlogcrawlError, match="has no seeds"):
+        bob.join({}, [])
 
 
 def test_two_workers_on_copies_of_one_folder_are_told(join):

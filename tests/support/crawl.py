@@ -12,7 +12,7 @@ from blogcrawl.store import Store
 from tests.support.web import Server, blog_routes
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 60  # seconds; only a test that fails waits so long
+PATIENCE = 120  # seconds; only a test that fails waits so long
 
 
 def home(name):
