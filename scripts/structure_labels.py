@@ -108,7 +108,9 @@ def _from_text(lines: list[str], text: str) -> Array:
 def _from_snippets(page: Page, lines: list[str], labelled: Labelled) -> Array:
     def holding(key: str) -> Array:
         snippets = [" ".join(words(snippet)) for snippet in labelled.get(key) or []]
-        return np.array([[s in line for line in lines] for s in snippets if s] or [[False] * len(lines)])
+        return np.array(
+            [[s in line for line in lines] for s in snippets if s] or [[False] * len(lines)]
+        )
 
     labels = np.where(holding("without").any(axis=0), 0, UNKNOWN)
     wanted = holding("with")

@@ -1,6 +1,6 @@
 """Fits the structure model, and prints its body F1 cross-validated by site.
 
-    python scripts/train_structure.py FOLDER
+    python -m scripts.train_structure FOLDER
 
 FOLDER holds JSON Lines files, plain or .xz. Each line has `url`, `html`, and either `text` (the
 body) or `with` and `without` (snippets that are in the body, and that are not).
@@ -19,7 +19,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
-from structure_labels import UNKNOWN, read_pages, shingles, variants
 
 from blogcrawl.extract.body import render
 from blogcrawl.extract.structure.choice import choose_body
@@ -28,6 +27,7 @@ from blogcrawl.extract.structure.forest import LEAVES, Forest
 from blogcrawl.extract.structure.model import HOPELESS, MODEL_FILE, Model, second_features
 from blogcrawl.extract.structure.tree import Array
 from blogcrawl.urls import host_of
+from scripts.structure_labels import UNKNOWN, read_pages, shingles, variants
 
 FOLDS = 5
 FIRST_TREES, SECOND_TREES = 60, 120
@@ -55,7 +55,9 @@ def read_examples(folder: Path) -> Iterator[Example]:
         for variant, page, labels in variants(labelled, number):
             weights = _weights(page, labels) * VARIANT_WEIGHTS[variant] / site_sizes[site] ** 0.5
             text = labelled.get("text") if variant != "shortened" else None
-            yield Example(f"{name}, {variant}", text, page, page.first_features(), labels, weights, fold)
+            yield Example(
+                f"{name}, {variant}", text, page, page.first_features(), labels, weights, fold
+            )
 
 
 def _weights(page: Page, labels: Array) -> Array:
@@ -150,12 +152,17 @@ def cross_validate(examples: list[Example]) -> dict[str, list[float]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--output", type=Path, default=MODEL_FILE)
+    parser.add_argument("--no-folds", action="store_true", help="skip the cross-validation")
     arguments = parser.parse_args()
     examples = list(read_examples(arguments.folder))
     fit(examples).save(arguments.output)
+    if arguments.no_folds:
+        return
     for name, scores in sorted(cross_validate(examples).items()):
         print(f"{name}: body F1 {fmean(scores):.3f} on {len(scores)} pages")
 

@@ -127,19 +127,12 @@ def _markup(resource: Resource) -> bytes:
         raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if _NOT_MARKUP.match(content_type or ""):
         raise UnreadableError("not HTML")
-    _, text = html_to_unicode(content_type, resource.body, auto_detect_fun=_undeclared_encoding)
+    _, text = html_to_unicode(content_type, resource.body, url=resource.url)
     if not text or text.isspace():
         raise UnreadableError("empty page")
     if "<" not in text or text.startswith("%PDF-") or text.count("\0", 0, 1024) > 4:
         raise UnreadableError("not HTML")
     return text.encode(errors="replace")
-
-
-def _undeclared_encoding(body: bytes) -> str | None:
-    from charset_normalizer import from_bytes  # slow to import, and seldom needed
-
-    best = from_bytes(body).best()
-    return best.encoding if best else None
 
 
 def _parse(markup: bytes) -> Element:

@@ -28,7 +28,7 @@ def extract_post(content: str | bytes, url: str) -> Post | None:
     """The one post of the page at `url`, or None where it has none."""
     try:
         document = Document(_resource(content, url))
-        return _single(single.find_post(document), document)
+        return None if single.is_index(document) else _single(single.find_post(document), document)
     except UnreadableError:
         return None
 

@@ -64,7 +64,9 @@ class Outline:
 
     def lines_outside(self, elements: Iterable[Element]) -> dict[int, str]:
         inside = self.lines_in(elements)
-        return {n: line for n, line in self.lines.items() if n not in inside} if inside else self.lines
+        return (
+            {n: line for n, line in self.lines.items() if n not in inside} if inside else self.lines
+        )
 
     def holds(self, outer: int, inner: int) -> bool:
         return outer <= inner < self.ends[outer]
@@ -94,7 +96,7 @@ def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, s
             elif kind == _LINK and element.get("href") is not None:
                 open_links -= 1
             text = element.tail
-            if (kind == _BLOCK or kind == _BREAK) and current in pieces:
+            if kind in (_BLOCK, _BREAK) and current in pieces:
                 pieces[current].append(" ")
         elif kind == _SKIPPED:
             walk.skip_subtree()

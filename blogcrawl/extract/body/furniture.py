@@ -20,13 +20,13 @@ _MOST_LEVELS = 6
 
 _is_furniture_name = name_test("body.furniture_names")
 _SHARE_ADDRESS = pattern("body.share_addresses", lowered=True)
-_RELATED_LABEL = pattern("body.related_labels", lowered=True)
+_LINK_LABEL = pattern("body.link_labels", lowered=True)
 
 
 def find_furniture(draft: Draft) -> set[Element]:
     found = {*_title(draft), *_byline(draft)}
     for part in draft.body:
-        found.update(_named_boxes(part), _share_buttons(part), _related_lists(part))
+        found.update(_named_boxes(part), _share_buttons(part), _labelled_links(part))
     if len(draft.body) == 1:
         found.discard(draft.body[0])
     return found
@@ -125,11 +125,15 @@ def _unlinked_length(box: Element) -> int:
     return length_up_to(box, _LONGEST_BOX) - linked
 
 
-def _related_lists(part: Element) -> Iterator[Element]:
-    """A label such as "Related posts", and the links that follow it."""
-    for label in part.iterdescendants(*HEADINGS, "strong", "b", "p"):
+def _labelled_links(part: Element) -> Iterator[Element]:
+    """A label such as "Related posts" or "Tags:", and the links that follow it."""
+    for label in part.iterdescendants(*HEADINGS, "strong", "b", "p", "div"):
         text = raw_text(label) if label.tag in HEADINGS else label.text
-        if not text or len(text) > _LONGEST_LABEL or not _RELATED_LABEL.fullmatch(text.strip().lower()):
+        if (
+            not text
+            or len(text) > _LONGEST_LABEL
+            or not _LINK_LABEL.fullmatch(text.strip().lower())
+        ):
             continue
         line = _line_of(label)
         if line is part:

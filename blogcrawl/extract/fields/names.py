@@ -24,7 +24,7 @@ _END = pattern("names.ends", r"\s[-–—/~]\s|[|•·●»›©⋅]|::|(?:^|[\s
 _AND = pattern("names.and", r"\s*[,;、，&]\s*(?:{}\s+)?|\s+{}\s+")
 _ROLE = pattern("names.roles", r"\b{}(?!\w)")
 _NO_NAME = pattern("names.no_names", r"{}\W*", lowered=True)
-_EDGES = " \t,;:：-–—|/\"“”<>*"
+_EDGES = ' \t,;:：-–—|/"“”<>*'
 
 
 def author_names(text: str) -> list[str]:
@@ -35,7 +35,7 @@ def author_names(text: str) -> list[str]:
     text = _HANDLE.sub("", _ADDRESS.sub("", text)).strip(_EDGES)
     if text.startswith("(") and text.endswith(")"):  # RSS writes "address (name)"
         text = text[1:-1]
-    if (by := BY.search(text)) and (by.start() == 0 or by[0].islower() and by[0] != "von "):
+    if (by := BY.search(text)) and (by.start() == 0 or (by[0].islower() and by[0] != "von ")):
         text = text[by.end() :]
     text = _BRACKETS.sub("", text)
     if end := _END.search(text):

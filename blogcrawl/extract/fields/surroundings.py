@@ -46,7 +46,9 @@ class Surroundings:
         self.outline = outline = outline_of(document)
         self._order = outline.order
         self._comments = outline.lines_in(comments)
-        self._body = outline.lines_in(body) or {*map(outline.number_of, body)} & outline.lines.keys()
+        self._body = (
+            outline.lines_in(body) or {*map(outline.number_of, body)} & outline.lines.keys()
+        )
         self._body -= outline.lines_in(excluded) | self._comments
         self._elsewhere: dict[int, bool] = {}
         self.start = min(self._body, default=0)

@@ -49,10 +49,14 @@ def find_title(document: Document, around: Surroundings) -> tuple[str | None, El
     candidates = headline_candidates(document)
     above = [candidate for candidate in candidates if candidate.block <= around.start][:5]
     mastheads = [
-        upper for upper in above if any(_is_masthead(upper, lower, document, around) for lower in above)
+        upper
+        for upper in above
+        if any(_is_masthead(upper, lower, document, around) for lower in above)
     ]
     scores = {
-        candidate: candidate.score + _place_score(candidate.block, around) - 4 * (candidate in mastheads)
+        candidate: candidate.score
+        + _place_score(candidate.block, around)
+        - 4 * (candidate in mastheads)
         for candidate in candidates
     }
     best = max(scores, key=scores.__getitem__, default=None)
@@ -70,7 +74,9 @@ def _place_score(block: int, around: Surroundings) -> float:
     return 3 * 0.88**lines_between
 
 
-def _is_masthead(upper: Candidate, lower: Candidate, document: Document, around: Surroundings) -> bool:
+def _is_masthead(
+    upper: Candidate, lower: Candidate, document: Document, around: Surroundings
+) -> bool:
     """Whether `upper`, though the window's title has it, is the blog's name over the title."""
     outline, declared = around.outline, _declared_titles(document)
     if lower.block <= upper.block or outline.blocks[lower.block].tag not in HEADINGS:
@@ -132,7 +138,7 @@ def _markup_score(document: Document, block: Element, score_so_far: float) -> fl
     if link is None and (parent := block.getparent()) is not None and parent.tag == "a":
         link = parent
     if link is not None and score_so_far > 2 and is_home(document, link.get("href")):
-        score -= 5
+        score -= 9
     return score
 
 

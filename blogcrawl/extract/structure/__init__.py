@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from blogcrawl.extract.comments import find_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.fields import find_fields
 from blogcrawl.extract.outline import outline_of
 
+SURE = 0.5
+_NO_POST = 0.03
 
-def find_body(document: Document, left_out: Iterable[Element] = ()) -> Draft | None:
-    """The body alone. Nothing inside `left_out`, such as the comments, is a candidate."""
+
+def find_body(document: Document, left_out: Iterable[Element] = ()) -> tuple[Draft | None, float]:
+    """The body alone, and the chance of its likeliest line. `left_out` holds no candidates."""
     # numpy is slow to import, and a crawl that reads feeds never needs it.
     from blogcrawl.extract.structure.choice import choose_body
     from blogcrawl.extract.structure.features import Page
@@ -19,13 +23,18 @@ def find_body(document: Document, left_out: Iterable[Element] = ()) -> Draft | N
 
     lines = outline_of(document).lines_outside(left_out)
     if not lines:
-        return None
+        return None, 0
     page = Page(document, lines)
-    return choose_body(page, load_model().probabilities(page))
+    chances = load_model().probabilities(page)
+    best = float(chances.max())
+    return choose_body(page, chances) if best > _NO_POST else None, best
 
 
 def find_post(document: Document) -> Draft | None:
     """The body with its title, dates, authors and tags."""
-    if draft := find_body(document):
-        draft.fill_from(find_fields(document, draft.body, draft.excluded))
+    comments = find_comments(document).elements
+    draft, _ = find_body(document, comments)
+    if draft:
+        draft.excluded.update(comments)
+        draft.fill_from(find_fields(document, draft.body, draft.excluded, comments))
     return draft

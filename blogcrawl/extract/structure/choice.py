@@ -51,7 +51,9 @@ def _copies(page: Page, chances: Array) -> Array:
     if not repeats.any():
         return repeats
     repeated = tree.inside(repeats * leaves.length)
-    is_copy = (repeated > 100) & (repeated > _COPIED * tree.inside((chances > _KEPT_INSIDE) * leaves.length))
+    is_copy = (repeated > 100) & (
+        repeated > _COPIED * tree.inside((chances > _KEPT_INSIDE) * leaves.length)
+    )
     return tree.inherited(is_copy & (page.bits & _TEXT == 0) & (tree.ends > tree.blocks + 1)) > 0
 
 

@@ -103,7 +103,9 @@ class Page:
         has = tree.inside(np.array(types).T) > 0
         signature = has[:, 0] + 2 * has[:, 1] + 4 * has[:, 2]
         _, kin, sizes = np.unique(
-            (self.styles * tree.size + tree.parents) * 8 + signature, return_inverse=True, return_counts=True
+            (self.styles * tree.size + tree.parents) * 8 + signature,
+            return_inverse=True,
+            return_counts=True,
         )
         twins = (sizes[kin] - 1) * (tree.leaf_count > 1)
         yield tree.inherited(twins)

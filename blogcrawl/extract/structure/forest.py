@@ -27,7 +27,8 @@ class Forest(NamedTuple):
         """One for each column of `features`."""
         starts = range(0, features.shape[1], _COLUMNS_AT_ONCE)
         odds = [self._log_odds(features[:, at : at + _COLUMNS_AT_ONCE]) for at in starts]
-        return 1 / (1 + np.exp(-np.concatenate(odds)))
+        chances: Array = 1 / (1 + np.exp(-np.concatenate(odds)))
+        return chances
 
     def _log_odds(self, features: Array) -> Array:
         goes_right = features[self.features] > self.thresholds[..., None]

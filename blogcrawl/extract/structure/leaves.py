@@ -29,7 +29,9 @@ class Leaves:
         texts = list(lines.values())
         copies = Counter(texts)
         size = np.array([len(text) for text in texts])
-        self.link_share = np.minimum(np.array([linked.get(number, 0) for number in lines]) / size, 1)
+        self.link_share = np.minimum(
+            np.array([linked.get(number, 0) for number in lines]) / size, 1
+        )
         self.copies = np.array([copies[text] for text in texts])
         ending = np.array([_ENDINGS.get(text[-1], 1) for text in texts])
         # A short link is most lines of a page, and its words tell nothing more.

@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from blogcrawl.extract.fields import author_names, find_fields, site_name
+from blogcrawl.extract.text import text_of
+from tests.support.markup import PROSE, html_page
+
+
+def fields(above, head="", below="", url="http://blog.test/tides/"):
+    page = html_page(f"<div>{above}<div id=b><p>{PROSE * 3}</p></div>{below}</div>", head, url)
+    return find_fields(page, page.root.findall(".//*[@id='b']"))
+
+
+def meta(**values):
+    return "".join(f'<meta property="article:{k}" content="{v}">' for k, v in values.items())
+
+
+@pytest.mark.parametrize(
+    ("above", "window_title"),
+    [
+        ("<h1>Shore Notes</h1><h2>Spring tides</h2>", "Spring tides — Shore Notes"),
+        ("<h1>Shore Notes</h1><h2>Spring tides</h2>", "Shore Notes | Spring tides"),
+        ("<h1>Spring tides</h1><h2>What the moon does to us</h2>", "Spring tides | Shore Notes"),
+        ("<h1><a href=/>Shore Notes</a></h1><h3>Spring tides</h3>", "Shore Notes"),
+        ('<h1>Spring tides<a href="#t">¶</a></h1>', ""),
+        ("<div>Spring tides</div>", "Spring tides - Shore Notes"),
+    ],
+)
+def test_the_title_is_the_posts_and_not_the_sites(above, window_title):
+    found = fields(above, f"<title>{window_title}</title>")
+    assert found.title == "Spring tides"
+    assert text_of(found.sources["title"]).startswith("Spring tides")
+
+
+def test_published_and_updated_stay_two_fields():
+    found = fields("", meta(published_time="2020-05-03T23:30:00-07:00", modified_time="2021-01-02"))
+    assert (found.published, found.updated) == ("2020-05-03T23:30:00-07:00", "2021-01-02")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Updated 9 June 2021. First published 3 May 2020",
+        "<span>9 June 2021</span><span>3 May 2020</span>",
+    ],
+)
+def test_a_shown_update_is_not_the_publication(line):
+    found = fields(f"<h1>Tides</h1><p>{line}</p>")
+    assert (found.published, found.updated) == ("2020-05-03", "2021-06-09")
+
+
+def test_the_day_is_the_one_that_the_blog_shows():
+    found = fields("<h1>Tides</h1><p>3 May 2020</p>", meta(published_time="2020-05-04T02:00:00Z"))
+    assert found.published == "2020-05-03"
+
+
+def test_the_address_gives_the_day_where_nothing_else_does():
+    assert fields("", url="http://blog.test/2020/05/03/tides").published == "2020-05-03"
+
+
+def test_a_teasers_date_and_author_are_not_the_posts():
+    found = fields(
+        "<h1>Tides</h1>", below="<div class=related><p>By Ada King, 3 May 2020</p></div>"
+    )
+    assert (found.published, found.authors) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("byline", "name"),
+    [
+        ("<p>Posted by Ada King on 3 May 2020</p>", "Ada King"),
+        ('<p><a href="/author/ada">ada</a></p>', "ada"),
+        ("<p><span>By</span><span>Ada King</span></p>", "Ada King"),
+        ("<p>3 May 2020 • Ada King</p>", "Ada King"),
+        ("<p>Автор: Пётр Волков</p>", "Пётр Волков"),
+        ("<p>2020年5月3日</p><p>山田 花子</p>", "山田 花子"),
+    ],
+)
+def test_the_byline_names_the_author(byline, name):
+    found = fields(f"<h1>Tides</h1>{byline}")
+    assert found.authors == [name]
+    assert name in text_of(found.sources["authors"])
+
+
+@pytest.mark.parametrize(
+    "line", ["Photo by Ada King", '3 May 2020 • <a href="/c/1">Sea Birds</a>', "3 May 2020"]
+)
+def test_an_author_is_never_guessed(line):
+    assert fields(f"<h1>Tides</h1><p>{line}</p>").authors == []
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("By Ada King and Tom Reed, Staff Writer", ["Ada King", "Tom Reed"]),
+        ("Ada King | Contact me", ["Ada King"]),
+        ("Ada King ada [at] blog [dot] test", ["Ada King"]),
+        ("Ada King <ada@blog.test>", ["Ada King"]),
+        ("ada@blog.test (Ada King)", ["Ada King"]),
+        ("Von Ursula von Berg am 3. Mai", ["Ursula von Berg"]),
+        ("Martin King Jr.", ["Martin King Jr."]),
+        ("https://social.test/ada", []),
+    ],
+)
+def test_a_byline_gives_the_names_only(byline, names):
+    assert author_names(byline) == names
+
+
+def test_json_ld_gives_an_author_by_reference_and_the_tags():
+    graph = [
+        {"@type": "BlogPosting", "author": {"@id": "#a"}, "keywords": "sea, birds"},
+        {"@type": "Person", "@id": "#a", "name": "Ada King"},
+    ]
+    found = fields("", f'<script type="application/ld+json">{json.dumps(graph)}</script>')
+    assert (found.authors, found.tags) == (["Ada King"], ["sea", "birds"])
+
+
+def test_tags_are_the_links_beside_the_post():
+    below = '<p><a href="/tag/sea/">#sea</a> <a href="/about/">About</a></p>'
+    assert fields("<h1>Tides</h1>", below=below).tags == ["sea"]
+
+
+@pytest.mark.parametrize(
+    ("href", "url"),
+    [("/p/1?utm_source=x", "http://blog.test/p/1"), ("/", None), ("http://localhost/p/1", None)],
+)
+def test_a_canonical_address_counts_unless_it_is_home_or_elsewhere(href, url):
+    assert fields("", f'<link rel="canonical" href="{href}">').url == url
+
+
+def test_the_sites_name_is_the_part_of_the_title_that_links_home():
+    assert site_name(html_page("<a href=/>Shore</a>", "<title>Shore: Tides</title>")) == "Shore"
