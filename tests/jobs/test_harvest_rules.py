@@ -45,6 +45,19 @@ def test_what_every_post_ends_with_is_removed_from_the_first_pages_too(blog):
     assert texts(blog) == [note.text for note in blog.notes]
 
 
+def test_a_sidebar_that_passes_for_text_is_known_by_the_other_pages(blog):
+    def theme(note):
+        return (
+            f"<table><tr><td><font>{PITCH}<br><br>{PITCH}</font></td><td><table>"
+            f"<tr><td><b>{note.title}</b></td><td>{note.shown}</td></tr>"
+            f"<tr><td><font>{'<br><br>'.join(note.paragraphs)}</font></td></tr></table></table>"
+        )
+
+    blog.theme = theme
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]
+
+
 def test_what_a_series_repeats_is_its_authors(blog):
     for note in blog.notes:
         note.title = f"Release {note.number} is out"

@@ -16,30 +16,10 @@ from blogcrawl.model import Resource
 
 HOME = "http://notes.test/"
 THINGS = [
-    "ladder",
-    "kettle",
-    "window",
-    "garden",
-    "bridge",
-    "lantern",
-    "meadow",
-    "harbour",
-    "pencil",
-    "orchard",
-    "bicycle",
-    "blanket",
-    "chimney",
-    "compass",
-    "cupboard",
-    "fountain",
-    "hammer",
-    "island",
-    "jacket",
-    "kitchen",
-    "letter",
-    "market",
-    "needle",
-]
+    "ladder", "kettle", "window", "garden", "bridge", "lantern", "meadow", "harbour", "pencil",
+    "orchard", "bicycle", "blanket", "chimney", "compass", "cupboard", "fountain", "hammer",
+    "island", "jacket", "kitchen", "letter", "market", "needle",
+]  # fmt: skip
 
 
 def sentence(rng):

@@ -1,4 +1,4 @@
-"""Data-rich section extraction: blocks that different posts of a blog share are its template."""
+"""Blocks that open or close every body, such as a plea to subscribe, are not the post's."""
 
 from __future__ import annotations
 

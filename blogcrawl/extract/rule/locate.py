@@ -9,10 +9,10 @@ from itertools import islice
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.text import BLOCKS, letters, raw_text
+from blogcrawl.extract.text import letters, raw_text
 
 _MOST_LETTERS = 30_000  # from each end of the shown text
-_MOST_PIECES = 4000
+_MOST_ELEMENTS = 5000
 _MOST_PARAGRAPHS = 200  # the last ones, since it is the end that an excerpt lacks
 _SHORTEST_PIECE = 12
 _SHORTEST_PROSE = 30
@@ -57,6 +57,21 @@ def has_more_prose(page: Draft, shown: Draft) -> bool:
     return False
 
 
+def pieces_in(scope: Element) -> Iterator[tuple[Element, str]]:
+    """The runs of text in `scope`, each with the element that it stands in."""
+    for element in islice(scope.iter(), _MOST_ELEMENTS):
+        if (text := element.text) and len(text.strip()) > 2 and element.tag != "title":
+            yield element, text
+        if (tail := element.tail) and len(tail.strip()) > 2 and element is not scope:
+            yield next(element.iterancestors()), tail
+
+
+def container_of(element: Element) -> Element:
+    """The element or its nearest ancestor that can hold a whole body, as a paragraph cannot."""
+    path = (element, *element.iterancestors())
+    return next((e for e in path if e.tag in _CONTAINERS), path[-1])
+
+
 def _letters_of(shown: Draft) -> str:
     return letters("".join(map(raw_text, shown.body)))
 
@@ -64,20 +79,11 @@ def _letters_of(shown: Draft) -> str:
 def _weights(document: Document, text: str) -> Counter[Element]:
     """For each element, how many of its letters stand in `text`."""
     weights: Counter[Element] = Counter()
-    for owner, piece in islice(_pieces(document), _MOST_PIECES):
+    for owner, piece in pieces_in(document.root):
         if len(piece := letters(piece)) >= _SHORTEST_PIECE and piece[:_PROBE] in text:
             for element in (owner, *owner.iterancestors()):
                 weights[element] += min(len(piece), len(text))
     return weights
-
-
-def _pieces(document: Document) -> Iterator[tuple[Element, str]]:
-    for body in document.root.iterfind("body"):
-        for element in body.iter():
-            if len(text := element.text or "") >= _SHORTEST_PIECE:
-                yield element, text
-            if len(tail := element.tail or "") >= _SHORTEST_PIECE:
-                yield next(element.iterancestors()), tail
 
 
 def _holder(root: Element, weights: Counter[Element], least: float) -> Element:
@@ -86,10 +92,7 @@ def _holder(root: Element, weights: Counter[Element], least: float) -> Element:
     while True:
         child = max(reversed(holder), key=weights.__getitem__, default=None)
         if child is None or weights[child] < least:
-            return holder
-        is_wrapper = child.tag not in BLOCKS or child.tag in ("table", "tbody", "tr")
-        if child.tag not in _CONTAINERS and not (is_wrapper and child.find(".//p") is not None):
-            return holder
+            return container_of(holder)
         holder = child
 
 

@@ -16,6 +16,7 @@ from blogcrawl.extract.rule.book import RuleBook
 from blogcrawl.extract.rule.learning import Example, body_length, learn_rule
 from blogcrawl.extract.rule.neighbourhood import is_usual, measure
 from blogcrawl.extract.rule.rule import Rule
+from blogcrawl.extract.rule.sections import narrowed
 from blogcrawl.extract.rule.selectors import template_of
 
 MOST_RULES = 6
@@ -36,6 +37,9 @@ class Repertoire:
         self._override = override
         self._rules = [Rule.from_dict(rule) for rule in stored]
 
+    def __bool__(self) -> bool:
+        return bool(self._rules)
+
     def to_dicts(self) -> list[dict[str, Any]]:
         return [rule.to_dict() for rule in self._rules]
 
@@ -51,6 +55,7 @@ class Repertoire:
         return None
 
     def learn(self, examples: Sequence[Example]) -> bool:
+        examples = narrowed(examples)
         rule = learn_rule(examples) if len(examples) >= _FEWEST_EXAMPLES else None
         if rule is None:
             return False

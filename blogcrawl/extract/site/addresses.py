@@ -16,7 +16,7 @@ _FILE = re.compile(
 )
 _PAGE_NUMBER = re.compile(
     r"(?:/(?:page|pagina|página|seite|strona|sida|side)[/_-]?|/index[_-]?|/(?-i:P)"
-    r"|[?&](?:paged?|pg|pagina|seite|query-\d+-page)=)(\d{1,5})(?:\.\w+)?(?=$|[?&])",
+    r"|[?&](?:paged?|pag|pg|pagina|seite|query-\d+-page)=)(\d{1,5})(?:\.\w+)?(?=$|[?&])",
     re.I,
 )
 _OFFSET = re.compile(r"[?&](?:skip|offset|start|startat|from|before|updated-max|cursor)=", re.I)

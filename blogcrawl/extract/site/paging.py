@@ -14,6 +14,7 @@ from blogcrawl.extract.text import names_of
 _LONGEST_LABEL = 40
 _ARROWS = re.compile(r"[«»‹›←→<>⟵⟶⇐⇒❮❯\s]+")
 _NAMED_OLDER = re.compile(r"older|next|nav-previous")
+_NUMERIC_QUERY = re.compile(r"\?\w+=\d{1,4}$")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)(\d{1,3})(?:\.\w+)?$")
 
 
@@ -51,7 +52,13 @@ def _rank(link: Link, here: int) -> tuple[int, int] | None:
     # Some engines number their pages from the oldest, so a lower number may lead on too.
     if says_older or (number is None and addresses.is_paged(link.key)):
         return 1, 0
-    return None
+    return (
+        (3, 0)
+        if number is None
+        and _ARROWS.search(label[:1] + label[-1:])
+        and _NUMERIC_QUERY.search(link.key)
+        else None
+    )
 
 
 def next_part(document: Document, post_url: str, number: int) -> str | None:

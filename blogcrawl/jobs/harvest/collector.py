@@ -141,6 +141,12 @@ class Collector:
         if not self._state.is_own_page(url):
             return False
         if entry.is_guess:
+            if (
+                entry.key in self._state.neighbours.menu
+                and self._reader.rules
+                and not page.is_ruled
+            ):
+                return False
             is_past = bool(published) and (published or "")[:7] <= f"{page.document.fetched:%Y-%m}"
             return is_past and addresses.may_be_post(urls.page_key(url))
         return bool(published) or entry.is_from_feed or self._state.shapes.fits(entry.key)
