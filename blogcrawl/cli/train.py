@@ -11,7 +11,7 @@ import orjson
 
 from blogcrawl.cli.options import json_option
 from blogcrawl.cli.progress import shown_progress
-from blogcrawl.sentiment.examples import ANY_LANGUAGE, Example, Options
+from blogcrawl.sentiment.examples import ANY_LANGUAGE, GAMMA, KERNEL_C, LINEAR_C, Example, Options
 from blogcrawl.sentiment.machine import KERNELS, SCALINGS, WEIGHTINGS
 from blogcrawl.workbench.corpus import read_corpus
 from blogcrawl.workbench.models import check_target, save_model
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from blogcrawl.sentiment.training import Report
 
 _CORPUS = click.Path(exists=True, path_type=Path)
+_USUAL_C = f"{LINEAR_C:g}; {KERNEL_C:g} for poly and rbf"
 
 
 def _numbers(text: str | tuple[float, ...]) -> tuple[float, ...]:
@@ -56,8 +57,8 @@ def _option(name: str, kind: Any, help: str, *aliases: str, **more: Any) -> Call
 @_option("scaling", click.Choice(SCALINGS), "Each text to length 1, or each term to the range 0-1.")
 @_option("kernel", click.Choice(KERNELS), "The SVM's kernel.")
 @_option("degree", int, "The poly kernel's degree.")
-@_option("c", _numbers, "The cost of an error.  [default: 1]", "-C", metavar="N[,N…]")
-@_option("gamma", _numbers, "For the poly and rbf kernels.  [default: 1]", metavar="N[,N…]")
+@_option("c", _numbers, f"The cost of an error.  [default: {_USUAL_C}]", "-C", metavar="N[,N…]")
+@_option("gamma", _numbers, f"For poly and rbf.  [default: {GAMMA}]", metavar="N[,N…]")
 @click.option("--grid", is_flag=True, help="Search for C and gamma. So does a list of values.")
 @_option("language", str, "The model's language, or any.  [default: that of the examples]")
 @click.option("--text-column", metavar="NAME", help="The column or JSON field with the text.")

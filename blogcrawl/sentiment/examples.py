@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from blogcrawl.sentiment.machine import KERNELS, SCALINGS, WEIGHTINGS
 from blogcrawl.sentiment.vocabulary import MAX_NGRAMS
 
 ANY_LANGUAGE = "any"
+LINEAR_C, KERNEL_C, GAMMA = 1.0, 10.0, 0.3
 GRID_C = (0.1, 1.0, 10.0, 100.0)
 GRID_GAMMA = (0.1, 0.3, 1.0)
 _MAX_DEGREE = 5
@@ -75,8 +76,13 @@ class Options:
 
     def candidates(self) -> list[Candidate]:
         """The simplest first, since the first of equally good ones is taken."""
-        cs = sorted(self.c or (GRID_C if self.grid else [1.0]))
         if self.kernel == "linear":
-            return [Candidate(c, None) for c in cs]
-        gammas = sorted(self.gamma or (GRID_GAMMA if self.grid else [1.0]))
-        return [Candidate(c, gamma) for gamma in gammas for c in cs]
+            return [Candidate(c, None) for c in self._values(self.c, GRID_C, LINEAR_C)]
+        return [
+            Candidate(c, gamma)
+            for gamma in self._values(self.gamma, GRID_GAMMA, GAMMA)
+            for c in self._values(self.c, GRID_C, KERNEL_C)
+        ]
+
+    def _values(self, given: Sequence[float], grid: Sequence[float], usual: float) -> list[float]:
+        return sorted(given or (grid if self.grid else [usual]))

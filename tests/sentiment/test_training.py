@@ -45,7 +45,7 @@ def reference_vectors(examples, texts, weighting, scaling):
 def reference_svm(kernel, vectors):
     if kernel == "linear":
         return LinearSVC(C=2, class_weight="balanced", dual=True, tol=0.01, random_state=0)
-    gamma = 1 / (vectors**2).sum(axis=1).mean()
+    gamma = 0.3 / (vectors**2).sum(axis=1).mean()
     return SVC(C=2, kernel=kernel, gamma=gamma, degree=2, coef0=1, class_weight="balanced")
 
 
