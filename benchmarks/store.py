@@ -32,7 +32,7 @@ from blogcrawl.web.workspace import Workspace
 
 MOST_MS = 300
 MOST_GROWTH = 1.5
-_A_TENTH = ("--since", "2023-08-20")
+_A_TENTH = ("--since", "2023-08-20")  # of the 5,000 days that the posts span
 _SEARCHES = {
     "a rare word": f"q={WORDS[5000]}",
     "two usual words": f"q={WORDS[100]}+{WORDS[300]}",

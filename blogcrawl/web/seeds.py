@@ -21,7 +21,7 @@ class SeedsFile:
     def write(self, urls: Sequence[str]) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.touch(mode=0o600)
-        self.path.write_text("".join(f"{_as_typed(url)}\n" for url in urls), "utf-8")
+        self.path.write_text("".join(f"{_as_typed(url)}\n" for url in urls), "utf-8-sig")
 
     def read(self) -> list[str]:
         return read_seeds(str(self.path)).urls if self.path.exists() else []
@@ -36,7 +36,7 @@ def seeds_from_form(typed: str, file_name: str | None, content: bytes) -> Seeds:
     """A typed line without an address is refused, since it is easily put right."""
     parts = []
     if typed.strip():
-        parts.append(_read(typed.encode(), "what was typed"))
+        parts.append(_read(typed.encode("utf-8-sig"), "what was typed"))
         if parts[0].skipped:
             raise BlogcrawlError(parts[0].skipped[0])
     if file_name:
