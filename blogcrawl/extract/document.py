@@ -153,7 +153,8 @@ def _parse(markup: bytes) -> Element:
 def _uncover(root: Element) -> None:
     """Makes plain boxes of the unread elements that turn out to hold the post."""
     # Some themes keep the post in a script, and a copy for readers like us in <noscript>.
-    for fallback in root.iter("noscript"):
+    textual = (found for found in root.iter("noscript") if len(found) != 1 or found[0].tag != "img")
+    for fallback in islice(textual, 20):
         if length_up_to(fallback, _LONGEST_NOTICE) > _LONGEST_NOTICE:
             fallback.tag = "div"
     # Unlike a browser, libxml2 ignores </button> while a <div> inside it is open.

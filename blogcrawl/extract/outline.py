@@ -13,6 +13,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.text import BLOCKS, UNREAD
 
+_MOST_FALSE_MENUS = 10  # they may nest, and each is searched
 _SKIPPED, _BLOCK, _LINK, _BREAK = range(1, 5)
 _KINDS: dict[object, int] = {
     **dict.fromkeys(UNREAD, _SKIPPED),
@@ -81,11 +82,11 @@ def outline_of(document: Document) -> Outline:
     return document.once(_outline)
 
 
-def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, so it makes no calls
+def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, kept flat
     outline = Outline()
     blocks, parents, ends, linked = outline.blocks, outline.parents, outline.ends, outline.linked
     pieces: dict[int, list[str]] = {}
-    current = open_links = 0
+    current = open_links = false_menus = 0
     walk = etree.iterwalk(document.root, events=("start", "end"))
     for event, element in walk:
         kind = _KINDS.get(element.tag)
@@ -107,8 +108,12 @@ def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, s
                 current = len(blocks)
                 blocks.append(element)
                 ends.append(0)
-                if len(element) and _is_menu(element):
-                    walk.skip_subtree()
+                if false_menus < _MOST_FALSE_MENUS and len(element) and _is_menu(element):
+                    # An unclosed menu may hold the post.
+                    if next(element.iter("h1", "article", "main", "time"), None) is None:
+                        walk.skip_subtree()
+                    else:
+                        false_menus += 1
             elif kind == _LINK and element.get("href") is not None:
                 open_links += 1
             text = element.text
@@ -127,8 +132,6 @@ def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, s
 
 
 def _is_menu(element: Element) -> bool:
-    """Menus are half of many pages. An unclosed one may hold the post, and then has a heading."""
+    """Menus are half of many pages, and are not worth walking."""
     tag = element.tag
-    if tag != "nav" and (tag != "ul" or "menu" not in element.get("class", "")):
-        return False
-    return next(element.iter("h1", "article", "main", "time"), None) is None
+    return tag == "nav" or (tag == "ul" and "menu" in element.get("class", ""))

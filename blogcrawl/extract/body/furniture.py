@@ -9,7 +9,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, text_of, words
+from blogcrawl.extract.text import (
+    BLOCKS,
+    HEADINGS,
+    length_up_to,
+    names_of,
+    text_of,
+    words,
+)
 from blogcrawl.extract.vocabulary import name_test, pattern
 
 _BOXES = ("div", "section", "aside", "nav", "footer", "header", "ul", "p", "form", "span")
@@ -17,6 +24,7 @@ _LONGEST_BOX = 1500
 _LONGEST_LINE = 120
 _LONGEST_LABEL = 50
 _MOST_LEVELS = 6
+_MOST_OF_A_KIND = 60  # boxes may nest, so measuring any number of them would not be linear
 
 _is_furniture_name = name_test("body.furniture_names")
 _SHARE_ADDRESS = pattern("body.share_addresses", lowered=True)
@@ -81,14 +89,15 @@ def _stands_alone(element: Element) -> bool:
 
 
 def _named_boxes(part: Element) -> Iterator[Element]:
-    for box in part.iterdescendants(*_BOXES):
-        # The ids of sections are made from their headings, so only a div's says what it is.
-        names = box.get("class", "")
-        if box.tag == "div":
-            names = f"{names} {box.get('id', '')}"
-        if len(names) > 4 and _is_furniture_name(names):
-            if length_up_to(box, _LONGEST_BOX) <= _LONGEST_BOX and not _is_all_of(part, box):
-                yield box
+    for box in islice(filter(_is_named, part.iterdescendants(*_BOXES)), _MOST_OF_A_KIND):
+        if length_up_to(box, _LONGEST_BOX) <= _LONGEST_BOX and not _is_all_of(part, box):
+            yield box
+
+
+def _is_named(box: Element) -> bool:
+    # The ids of sections are made from their headings, so only a div's says what it is.
+    names = names_of(box) if box.tag == "div" else box.get("class", "")
+    return len(names) > 4 and _is_furniture_name(names)
 
 
 def _is_all_of(part: Element, box: Element) -> bool:
@@ -101,7 +110,7 @@ def _share_buttons(part: Element) -> Iterator[Element]:
     links = ((link, link.get("href", "")) for link in part.iter("a"))
     buttons = [link for link, href in links if "?" in href and _SHARE_ADDRESS.search(href.lower())]
     judged: dict[Element, bool] = {}
-    for button in buttons:
+    for button in buttons[:_MOST_OF_A_KIND]:
         if _stands_alone(button):
             yield button
         for box in islice(button.iterancestors(), _MOST_LEVELS):
@@ -127,14 +136,9 @@ def _unlinked_length(box: Element) -> int:
 
 def _labelled_links(part: Element) -> Iterator[Element]:
     """A label such as "Related posts" or "Tags:", and the links that follow it."""
-    for label in part.iterdescendants(*HEADINGS, "strong", "b", "p", "div"):
-        text = raw_text(label) if label.tag in HEADINGS else label.text
-        if (
-            not text
-            or len(text) > _LONGEST_LABEL
-            or not _LINK_LABEL.fullmatch(text.strip().lower())
-        ):
-            continue
+    labels = filter(_is_label, part.iterdescendants(*HEADINGS, "strong", "b", "p", "div"))
+    for label in islice(labels, _MOST_OF_A_KIND):
+        text = _opening_text(label)
         line = _line_of(label)
         if line is part:
             continue
@@ -143,6 +147,17 @@ def _labelled_links(part: Element) -> Iterator[Element]:
                 yield line
         elif (links := line.getnext()) is not None and _is_links(links):
             yield from (line, links)
+
+
+def _opening_text(element: Element) -> str:
+    if element.text is None and len(element) == 1 and element.tag in HEADINGS:
+        return element[0].text or ""
+    return element.text or ""
+
+
+def _is_label(element: Element) -> bool:
+    text = _opening_text(element)
+    return 2 < len(text) <= _LONGEST_LABEL and bool(_LINK_LABEL.fullmatch(text.strip().lower()))
 
 
 def _is_links(box: Element, beside: int = 0) -> bool:

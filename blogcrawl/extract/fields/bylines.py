@@ -72,7 +72,8 @@ def _inline_elements(block: Element) -> list[Element]:
     found: list[Element] = []
     for child in islice(block, _MOST_INLINE):
         if child.tag not in BLOCKS and len(found) < _MOST_INLINE:
-            found += islice(child.iter(), _MOST_INLINE)
+            inner = list(islice(child.iter(), _MOST_INLINE))
+            found += inner if len(inner) < _MOST_INLINE else []
     return found
 
 

@@ -24,6 +24,7 @@ from blogcrawl.extract.text import HEADINGS, is_hidden, names_of, squash, text_o
 _LONGEST = 300
 _MOST_HEADINGS = 150
 _RANK_SCORES = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
+_MOST_INNER_BLOCKS = 8
 _NAME_WORDS = 4
 _CONVINCING = 2.9
 _TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
@@ -101,13 +102,15 @@ def _candidates(document: Document) -> list[Candidate]:
     parts = document.once(_declared_parts)
     site = words(declared_site_name(document))
     headings = islice(document.root.iter(*HEADINGS[:4]), _MOST_HEADINGS)
-    texts = {n: "" for h in headings if outline.blocks[n := outline.number_of(h)] is h}
+    numbers = {n for h in headings if outline.blocks[n := outline.number_of(h)] is h}
     everywhere = "\n".join(declared)
     echoes = (n for n, line in outline.lines.items() if len(line) > 3 and line in everywhere)
     found = []
-    for number in sorted({*texts, *islice(echoes, _MOST_HEADINGS)}):
+    for number in sorted({*numbers, *islice(echoes, _MOST_HEADINGS)}):
         block = outline.blocks[number]
-        is_plain = outline.ends[number] == number + 1 or number not in texts
+        is_plain = (
+            not 1 < outline.ends[number] - number < _MOST_INNER_BLOCKS or number not in numbers
+        )
         text = outline.lines.get(number, "") if is_plain else text_of(block)
         if len(text) > _LONGEST or not (wording := words(text)):
             continue
