@@ -31,6 +31,7 @@ class Trials:
 
     def share(self, title: str) -> None:
         self._web.visits.clear()
+        before = self._redis.cpu_seconds()
         parts = [worker.records() for worker in self._start("shared")]
         together = [record for part in parts for record in part]
         urls = {record["url"] for record in self._alone}
@@ -40,7 +41,8 @@ class Trials:
             f"{title}: parts of {[len(part) for part in parts]} posts;"
             f" {_compared(together, self._alone)};"
             f" {len(visits)} requests ({len(visits) / self._requests - 1:+.1%});"
-            f" {downloads} post pages downloaded"
+            f" {downloads} post pages downloaded;"
+            f" {(self._redis.cpu_seconds() - before) / len(visits) * 1000:.2f} ms of Redis a request"
         )
 
     def crash(self) -> None:

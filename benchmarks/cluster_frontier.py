@@ -15,6 +15,7 @@ from tests.support.redis import RedisServer
 
 _LINKS = 20  # of each site
 _LEASED_AT_ONCE = 32
+_WORKERS = 100
 
 
 def main() -> None:
@@ -24,6 +25,19 @@ def main() -> None:
     options = parser.parse_args()
     columns = {f"{sites:,} sites": _measure(sites, options.jobs) for sites in options.sites}
     print_table(columns, list(next(iter(columns.values()))))
+    print(f"An idle worker's poll, among {_WORKERS}: {_poll_seconds() * 1e6:.0f} µs of Redis")
+
+
+def _poll_seconds() -> float:
+    with TemporaryDirectory() as scratch, RedisServer(scratch) as redis:
+        workers = [RedisFrontier(redis.client, "idle", str(n), 3600) for n in range(_WORKERS)]
+        for worker in workers:
+            worker.join({}, ["https://seed.example/"])
+        before, polls = redis.cpu_seconds(), workers * 10
+        for worker in polls:
+            worker.lease(_LEASED_AT_ONCE)
+            worker.status()
+        return float(redis.cpu_seconds() - before) / len(polls)
 
 
 def _measure(sites: int, jobs: int) -> Figures:
@@ -71,7 +85,7 @@ def _usage(redis: RedisServer) -> Figures:
     time.sleep(3)
     facts = redis.client.info()
     stored = facts["used_memory"] - facts["mem_aof_buffer"] - facts["mem_clients_normal"]
-    return {"bytes": stored, "cpu": facts["used_cpu_sys"] + facts["used_cpu_user"]}
+    return {"bytes": stored, "cpu": redis.cpu_seconds()}
 
 
 if __name__ == "__main__":

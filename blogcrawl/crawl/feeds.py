@@ -65,6 +65,7 @@ class CheckedFeedExporter(FeedExporter):
             return
         if self._crawl.error or self._crawl.verdict or not self._crawl.is_finished:
             slot.store_empty = False  # with nothing to say, leave the old output alone
+        slot.uri = _without_credentials(slot.uri)  # from here on it is only logged
         with self._checked():
             await super()._close_slot(slot, spider)
             if any(name.startswith("feedexport/failed") for name in self.crawler.stats.get_stats()):

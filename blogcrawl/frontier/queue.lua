@@ -6,6 +6,7 @@ local GROUP, SUSPECT_STRIKES = 'workers', 2
 local KEEP_SECONDS = 7 * 86400
 local ARRIVAL_MS = math.min(lease_ms, 15000)  -- how long the last run's workers are waited for
 local STEAL_MS = 500  -- how long a task waits for the worker that is only near it
+local REFILL = 1000
 
 local call = redis.call
 local time = call('TIME')
@@ -43,6 +44,15 @@ end
 local function add_plan(stage)
   add({name = 'plan:' .. stage, payload = '{}', near = '', strikes = 0}, 'queue')
   call('HSET', key('state'), 'left', 1)
+end
+
+-- A stage enters the streams bit by bit: a million tasks at once would stop Redis for a minute.
+local function refill()
+  if call('XLEN', key('queue')) >= call('HLEN', key('loads')) * REFILL then return end
+  for _, planned in ipairs(call('LPOP', key('backlog'), REFILL) or {}) do
+    local name, payload, near = unpack(cjson.decode(planned))
+    add({name = name, payload = payload, near = near, strikes = 0})
+  end
 end
 
 local function task_in(entry)
@@ -118,8 +128,10 @@ local function is_open() return call('HGET', key('state'), 'open') == '1' end
 local function close_run()
   call('HSET', key('state'), 'open', 0, 'ended', now)
   local names = call('SMEMBERS', key('streams'))
-  for _, kind in ipairs(call('SMEMBERS', key('kinds'))) do table.insert(names, 'results:' .. kind) end
-  for name in ('state streams kinds workers loads reports sessions claims'):gmatch('%S+') do
+  for _, kind in ipairs(call('SMEMBERS', key('kinds'))) do
+    table.insert(names, 'results:' .. kind)
+  end
+  for name in ('state backlog streams kinds workers loads reports sessions claims'):gmatch('%S+') do
     table.insert(names, name)
   end
   for _, name in ipairs(names) do call('EXPIRE', key(name), KEEP_SECONDS) end
@@ -155,9 +167,8 @@ function steps.join(fresh_id, own_last_run, session, arguments, start_urls)
   if wanted ~= '' and call('EXISTS', key('state')) == 1 then return enter(session, first_seed) end
   if call('SISMEMBER', job .. 'finished', wanted) == 1 then return 'expired' end
   run_id = call('HGET', job .. 'job', 'run') or ''
-  if wanted == '' and (is_open() or run_id == own_last_run and call('EXISTS', key('state')) == 1) then
-    return enter(session, first_seed)
-  end
+  local owes_output = run_id == own_last_run and call('EXISTS', key('state')) == 1
+  if wanted == '' and (is_open() or owes_output) then return enter(session, first_seed) end
   if fresh_id == '' then return 'seedless' end
   if is_open() then
     call('ZREM', key('workers'), me)
@@ -220,6 +231,7 @@ function steps.lease(wanted, suspect)
       end
     end
   end
+  refill()
   take('suspects', tonumber(suspect))
   take('held:' .. me, count)
   -- Of the rest a worker takes only its share, so that the first to ask does not get it all.
@@ -236,10 +248,12 @@ function steps.lease(wanted, suspect)
   return leased
 end
 
--- After its own arguments come the name, payload and near of each of the next stage's tasks.
-function steps.finish(receipt, kind, task_key, result, phase)
+-- A plan's `count` tasks lie in a list named by its receipt, which becomes the backlog.
+function steps.finish(receipt, kind, task_key, result, count)
   local id, stream = receipt:match('(%S+) (.+)')
   if not is_open() or #call('XPENDING', key(stream), GROUP, id, id, 1, me) == 0 then return 0 end
+  local planned = key('planned:' .. receipt)
+  if call('LLEN', planned) ~= tonumber(count) then return 0 end
   remove(stream, id)
   call('HINCRBY', key('loads'), me, -1)
   call('SADD', key('kinds'), kind)
@@ -252,14 +266,15 @@ function steps.finish(receipt, kind, task_key, result, phase)
     end
     return 1
   end
-  for index = 11, #ARGV, 3 do
-    add({name = ARGV[index], payload = ARGV[index + 1], near = ARGV[index + 2], strikes = 0})
-  end
   call('HINCRBY', key('state'), 'stage', 1)
-  call('HSET', key('state'), 'phase', phase, 'done', 0, 'left', (#ARGV - 10) / 3)
-  if #ARGV == 10 then
+  call('HSET', key('state'), 'phase', cjson.decode(result).phase, 'done', 0, 'left', count)
+  if count == '0' then
     call('SADD', job .. 'finished', run_id)
     close_run()
+  else
+    call('RENAME', planned, key('backlog'))
+    call('PERSIST', key('backlog'))
+    refill()
   end
   return 1
 end

@@ -19,7 +19,8 @@ from blogcrawl.frontier.connection import key_prefix, redis_errors
 logger = logging.getLogger(__name__)
 
 FORMAT = 1
-_CLAIMS_AT_ONCE = 5000
+_AT_ONCE = 5000
+_PLANNED_SECONDS = 3600  # then the tasks of a plan that was never finished are dropped
 _SEEDS_GRACE_SECONDS = 10
 _WAITING = {
     b"busy": "an earlier run of this job is still going: waiting for it",
@@ -102,13 +103,10 @@ class RedisFrontier(Frontier):
             )
 
     def finish(self, task: Task, result: Json, then: Sequence[Task] = ()) -> bool:
-        outcome = (task.kind, task.key, orjson.dumps(result), result.get("phase", ""))
-        tasks = (
-            part
-            for new in then
-            for part in (new.name, orjson.dumps(new.payload).decode(), new.near or "")
-        )
-        return bool(self._step("finish", task.receipt, *outcome, *tasks))
+        if then:
+            self._put_aside(self._key(f"planned:{task.receipt}"), then)
+        outcome = (task.kind, task.key, orjson.dumps(result), len(then))
+        return bool(self._step("finish", task.receipt, *outcome))
 
     def results(self, kind: str) -> Iterator[tuple[str, Json]]:
         return self._scan(self._key(f"results:{kind}"))
@@ -138,8 +136,8 @@ class RedisFrontier(Frontier):
 
     def claim(self, site: str, ids: Sequence[str]) -> set[str]:
         claimed: set[str] = set()
-        for start in range(0, len(ids), _CLAIMS_AT_ONCE):
-            some = ids[start : start + _CLAIMS_AT_ONCE]
+        for start in range(0, len(ids), _AT_ONCE):
+            some = ids[start : start + _AT_ONCE]
             owners = self._step("claim", site, *some)
             claimed.update(i for i, owner in zip(some, owners, strict=True) if owner)
         return claimed
@@ -159,6 +157,16 @@ class RedisFrontier(Frontier):
 
     def _has_finished(self, run: str) -> bool:
         return bool(self._call("SISMEMBER", f"{self._prefix}finished", run))
+
+    def _put_aside(self, key: str, tasks: Sequence[Task]) -> None:
+        self._call("UNLINK", key)
+        for start in range(0, len(tasks), _AT_ONCE):
+            planned = (
+                orjson.dumps((task.name, orjson.dumps(task.payload).decode(), task.near or ""))
+                for task in tasks[start : start + _AT_ONCE]
+            )
+            self._call("RPUSH", key, *planned)
+            self._call("EXPIRE", key, _PLANNED_SECONDS)
 
     def _check_format(self) -> None:
         self._call("HSETNX", f"{self._prefix}job", "format", FORMAT)

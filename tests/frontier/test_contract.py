@@ -53,6 +53,18 @@ def test_tasks_are_leased_in_order_and_once(start):
     assert frontier.lease(2) == []
 
 
+def test_a_large_stage_comes_whole(start):
+    frontier = start()
+    keys = [str(number) for number in range(2501)]
+    plan(frontier, *keys)
+    leased = []
+    while tasks := frontier.lease(700):
+        leased += tasks
+        for task in tasks if len(leased) < len(keys) else ():
+            frontier.finish(task, {})
+    assert [task.key for task in leased] == keys
+
+
 def test_the_next_plan_waits_for_the_last_task(start):
     frontier = start()
     plan(frontier, "a", "b")

@@ -50,6 +50,10 @@ class RedisServer:
             assert time.monotonic() < deadline, "it never came about"
             time.sleep(0.05)
 
+    def cpu_seconds(self):
+        used = self.client.info("cpu")
+        return used["used_cpu_sys"] + used["used_cpu_user"]
+
     def kill(self):
         self._process.kill()
         self._process.wait()
