@@ -1,4 +1,4 @@
-"""Three workers against one machine on the discovery testbed: a first run, a second, and crashes."""
+"""Three workers against one machine on the discovery testbed: two runs, and one with crashes."""
 
 from __future__ import annotations
 
@@ -36,13 +36,14 @@ class Trials:
         together = [record for part in parts for record in part]
         urls = {record["url"] for record in self._alone}
         visits = self._web.visits
+        redis_ms = (self._redis.cpu_seconds() - before) / len(visits) * 1000
         downloads = sum(v.status == 200 and f"http://{v.host}{v.target}" in urls for v in visits)
         print(
             f"{title}: parts of {[len(part) for part in parts]} posts;"
             f" {_compared(together, self._alone)};"
             f" {len(visits)} requests ({len(visits) / self._requests - 1:+.1%});"
             f" {downloads} post pages downloaded;"
-            f" {(self._redis.cpu_seconds() - before) / len(visits) * 1000:.2f} ms of Redis a request"
+            f" {redis_ms:.2f} ms of Redis's CPU a request"
         )
 
     def crash(self) -> None:
@@ -60,9 +61,7 @@ class Trials:
         subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
         with Store.open(data) as store:
             merged = [post.to_dict() for post in store.posts.stream()]
-        print(
-            f"Crashes: {survivors} posts from the survivors; merged, {_compared(merged, self._alone)}"
-        )
+        print(f"Crashes: {survivors} from the survivors; merged, {_compared(merged, self._alone)}")
 
     def _start(self, job: str, *options: str) -> list[Worker]:
         """Only the first worker has the seeds."""

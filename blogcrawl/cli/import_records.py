@@ -21,6 +21,7 @@ from blogcrawl.store.merge import checked_post, merge
 
 _MOST_LINE_CHARACTERS = 64 * 2**20
 _MOST_FAULTS_SHOWN = 10
+_AROUND_RECORDS = " \t\r\n[,]"  # a crawl's .json is an array with a record on each line
 
 
 @click.command("import")
@@ -50,7 +51,7 @@ class _Reader:
                 for number, line in enumerate(lines, 1):
                     if len(line) == _MOST_LINE_CHARACTERS:
                         raise BlogcrawlError(f"{name}, line {number} is longer than 64 MB")
-                    if line.strip() and (post := self._post(line, f"{name}, line {number}")):
+                    if line.strip(_AROUND_RECORDS) and (post := self._post(line, f"{name}, line {number}")):
                         yield post
         except EOFError:
             click.echo(f"{name} is cut short, as by a crash; the rest was read", err=True)
@@ -59,7 +60,7 @@ class _Reader:
 
     def _post(self, line: str, where: str) -> Post | None:
         try:
-            return checked_post(orjson.loads(line))
+            return checked_post(orjson.loads(line.strip(_AROUND_RECORDS)))
         except orjson.JSONDecodeError:
             if line.startswith("{") and not line.endswith("\n"):
                 click.echo(f"{where} is cut short, as by a crash, and was skipped", err=True)

@@ -45,6 +45,8 @@ def checked_post(record: Any) -> Post:
     """Raises BlogcrawlError, naming the field at fault."""
     if not isinstance(record, dict) or not record.get("id") or not record.get("url"):
         raise BlogcrawlError("it is not a record with an id and a url")
+    if isinstance(depth := record.get("depth"), float) and depth.is_integer():
+        record["depth"] = int(depth)  # as pandas writes a column that has gaps
     if record.get("schema") == _DEFAULTS["schema"]:
         for name, shape in _RECORD.items():
             if not _fits(record.get(name, _DEFAULTS[name]), shape):

@@ -37,6 +37,8 @@ def test_the_record_fetched_later_stands_in_any_order(run):
         ("bom.jsonl", lambda text: text.replace("\n", "\r\n\r\n").encode("utf-8-sig")),
         ("powershell.jsonl", lambda text: text.encode("utf-16")),
         ("part.jsonl.gz", lambda text: gzip.compress(text.encode())),
+        ("array.json", lambda text: ("[\n" + ",\n".join(text.splitlines()) + "\n]").encode()),
+        ("pandas.jsonl", lambda text: text.replace('"depth": null', '"depth": 1.0').encode()),
         ("unended.jsonl", lambda text: text.strip().encode()),
     ],
 )
