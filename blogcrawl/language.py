@@ -13,11 +13,13 @@ if TYPE_CHECKING:
 # A long text is sampled in several places, since it may open with a quotation or end in code.
 _WINDOWS = 4
 _WINDOW_CHARS = 110
+_MAX_CHARS = 10_000
 # Enough to settle a remark of two words, and too little to overrule a sentence.
 _EXPECTED_ODDS = 3.0
 _LEAST_PROBABILITY = 0.25
 
 _NOT_WORDS = re.compile(r"https?://\S+|[\x00-\x1f\ud800-\udfff]")
+_CODE_MARK = re.compile(r"[={}<>_]")
 _LETTER = re.compile(r"[^\W\d_]")
 _PRIMARY_SUBTAG = re.compile(r"\s*([a-z]{2,3})(?![a-z])")
 _NO_LANGUAGE = frozenset({"mul", "und", "zxx"})
@@ -53,10 +55,18 @@ def primary_language(tag: str | None) -> str | None:
 
 
 def _sample(text: str) -> str:
+    text = text[:_MAX_CHARS]
+    if not text.isascii():  # code reads as English, and may outweigh the prose around it
+        prose = " ".join(line for line in text.split("\n") if not _is_code(line))
+        text = prose if len(prose) >= _WINDOW_CHARS else text
     if len(text) <= _WINDOWS * _WINDOW_CHARS:
         return text
     step = len(text) // _WINDOWS
     return " ".join(text[n * step : n * step + _WINDOW_CHARS] for n in range(_WINDOWS))
+
+
+def _is_code(line: str) -> bool:
+    return line.isascii() and bool(_CODE_MARK.search(line))
 
 
 @cache

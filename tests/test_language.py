@@ -28,6 +28,11 @@ def test_an_opening_quotation_does_not_decide():
     assert detect_language(f"{TEXTS['en']} " * 2 + f"{TEXTS['es']} " * 20, "en") == "es"
 
 
+def test_code_does_not_make_a_post_english():
+    code = 'first_item = response.select("the title of the page")\n' * 20
+    assert detect_language(f"{TEXTS['ru']}\n{code}" * 3, "en") == "ru"
+
+
 def test_capitals_are_read_like_small_letters():
     assert detect_language(TEXTS["en"].upper()) == "en"
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -32,9 +31,6 @@ class Report:
     options: Options
     c: float  # as given, or as the grid search chose
     gamma: float | None
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 def confusion_matrix(classes: Array, margins: Array) -> Array:
