@@ -8,7 +8,6 @@ export of everything takes much more memory than one of a tenth.
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
 import sys
@@ -33,6 +32,13 @@ from blogcrawl.web.workspace import Workspace
 MOST_MS = 300
 MOST_GROWTH = 1.5
 _A_TENTH = ("--since", "2023-08-20")  # of the 5,000 days that the posts span
+# A child's peak starts at its parent's size, so a small process stands in between.
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
+"""
 _SEARCHES = {
     "a rare word": f"q={WORDS[5000]}",
     "two usual words": f"q={WORDS[100]}+{WORDS[300]}",
@@ -105,12 +111,10 @@ def _export_sizes(folder: Path, scratch: Path) -> Iterator[bool]:
 def _export(name: str, folder: Path, out: Path, filters: tuple[str, ...]) -> tuple[float, float]:
     """The command's peak memory in MB, and its CPU seconds."""
     command = ["blogcrawl", "export", name, str(out / name), f"--data={folder}", *filters]
-    child = subprocess.Popen([sys.executable, "-m", *command], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, command
+    said = subprocess.check_output([sys.executable, "-c", _MEASURE, sys.executable, "-m", *command])
     shutil.rmtree(out)
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return usage.ru_maxrss / unit, usage.ru_utime + usage.ru_stime
+    peak, seconds = map(float, said.split())
+    return peak / (2**20 if sys.platform == "darwin" else 2**10), seconds
 
 
 if __name__ == "__main__":

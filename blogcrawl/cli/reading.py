@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +10,11 @@ from pathlib import Path
 import click
 import orjson
 
+from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Post, Record
 from blogcrawl.search.index import BATCH, Index
 from blogcrawl.store import Store
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @contextmanager
@@ -39,11 +37,6 @@ def current_index(store: Store) -> Iterator[Index]:
                     bar.update(done)
         index.catch_up()
         yield index
-
-
-def printable(text: str) -> str:
-    """Crawled text must not steer the terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 def echo_post(post: Post, detail: str) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from blogcrawl.cli.options import data_option, json_option
-from blogcrawl.cli.reading import current_index, echo_json, echo_post, printable
+from blogcrawl.cli.reading import current_index, echo_json, echo_post
+from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Post
 from blogcrawl.search.related import related

@@ -8,7 +8,8 @@ import click
 
 from blogcrawl.cli.filters import filter_options
 from blogcrawl.cli.options import data_option, json_option
-from blogcrawl.cli.reading import current_index, echo_json, echo_post, filled_store, printable
+from blogcrawl.cli.reading import current_index, echo_json, echo_post, filled_store
+from blogcrawl.crawl.summary import printable
 from blogcrawl.search.filters import read_filter
 from blogcrawl.search.find import search
 from blogcrawl.search.query import parse

@@ -11,6 +11,7 @@ from blogcrawl.graph.similarity import Likeness
 
 PRUNE = 0.25  # gentler than for blogs, since the direct neighbours raise the mean
 LINK_WEIGHT = 0.4
+BOX_SHARE = 0.5  # a box is filled by software, at times with no more than the next post
 LEAST_COSINE = 0.03
 
 
@@ -34,7 +35,8 @@ def prune(around: Neighbourhood) -> dict[str, float]:
     }
     kept = hits.kept(scores, [around.start], PRUNE) - {around.start}
     best = max((scores[key].authority for key in kept), default=0)
-    return {key: scores[key].authority / best for key in kept if best}
+    boxed = {key for key in kept if any(link.in_box for link in around.paths[key])}
+    return {key: scores[key].authority / best * (BOX_SHARE if key in boxed else 1) for key in kept}
 
 
 def blend(
@@ -62,7 +64,7 @@ def _describe(start: str, path: tuple[Link, ...], title_of: Callable[[str], str]
     is_outward = first.source == start
     if len(path) == 1:
         if first.in_box:
-            return "this post lists it as related" if is_outward else "lists this post as related"
+            return "listed on this post's page" if is_outward else "its page lists this post"
         return "this post links to it" if is_outward else "links to this post"
     between = first.target if is_outward else first.source
     title = f"“{title_of(between)}”"

@@ -30,9 +30,9 @@ def test_says_how_each_neighbour_is_linked(tmp_path):
     )
     assert reasons(tmp_path, "a/0") == {
         "b/1": "this post links to it",
-        "a/2": "this post lists it as related",
+        "a/2": "listed on this post's page",
         "c/3": "links to this post",
-        "a/4": "lists this post as related",
+        "a/4": "its page lists this post",
     }
     assert reasons(tmp_path, "b/1")["a/0"] == "links to this post"
 
