@@ -15,6 +15,7 @@ from blogcrawl.extract.fields.datelines import (
     BY_THE_TITLE,
     LONGEST_DATELINE,
     Shown,
+    labelled_date,
     read_date,
     shown_dates,
 )
@@ -49,7 +50,9 @@ def find_dates(
         return shown[0].iso, updated, shown[0].element
     if unshown := in_address or _anywhere(document):
         return unshown, updated, None
-    return (shown[0].iso, updated, shown[0].element) if shown else (updated, updated, None)
+    if shown:
+        return shown[0].iso, updated, shown[0].element
+    return updated or labelled_date(document), updated, None
 
 
 def _as_shown(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.surroundings import Line, showing
+from blogcrawl.extract.outline import outline_of
 from blogcrawl.extract.text import names_of, squash
 from blogcrawl.extract.vocabulary import pattern
 
@@ -85,7 +86,10 @@ def _in_attributes(document: Document, line: Line) -> Iterator[Shown]:
 
 def _in_text(document: Document, line: Line) -> Iterator[Shown]:
     text = line.text
-    if len(text) > LONGEST_DATELINE * (1 if line.in_body else 3) or not _MAY_BE_DATE.search(text):
+    if line.in_body and len(text) > LONGEST_DATELINE:
+        yield from _opening(document, line)
+        return
+    if not _MAY_BE_DATE.search(text):
         return
     if _RUN_TOGETHER.search(text):
         text = line.spaced()
@@ -106,6 +110,26 @@ def _in_text(document: Document, line: Line) -> Iterator[Shown]:
             not _YEAR.search(text, start, end),
         )
         yield Shown(line.distance + cost, iso, element, is_update, is_relative)
+
+
+def _opening(document: Document, line: Line) -> Iterator[Shown]:
+    """A diary's first paragraph may open with the day, set off from the sentence that follows."""
+    opening = line.text[:40]
+    if line.distance < _FAR / 2 and _YEAR.search(opening):
+        for start, end, iso in document.dates.find(opening, document.fetched)[:1]:
+            if start <= 1 and not re.match(r",? [a-z]", opening[end:]):
+                yield Shown(_FAR - 1, iso, showing(line.block, opening[start:end]), False)
+
+
+def labelled_date(document: Document) -> str | None:
+    """The first short line of the whole page that says when it was published or edited."""
+    for text in outline_of(document).lines.values():
+        if len(text) < LONGEST_DATELINE and _YEAR.search(text):
+            for start, _, iso in document.dates.find(text, document.fetched)[:1]:
+                before = text[:start].lower()
+                if _PUBLISH_LABEL.search(before) or _UPDATE_LABEL.search(before):
+                    return iso
+    return None
 
 
 def _is_update(element: Element, text_before: str) -> bool:

@@ -18,6 +18,7 @@ _ADDRESS = re.compile(
 )
 _PLAIN_NAME = re.compile(r"[^\W\d]+(?: [^\W\d]+)?")
 _HAN_NAME = re.compile(rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}")  # a space, as only in names
+_KOREAN_NAME = re.compile("[김이박최정강조윤장임한오서신권황안송류홍][가-힣]{2}")
 _HANDLE = re.compile(r"(?<=\s)@\w+")
 _BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
 _END = pattern("names.ends", r"\s[-–—/~]\s|[|•·●»›©⋅]|::|(?:^|[\s,]){}(?!\w)|[\s,]\d")
@@ -62,6 +63,6 @@ def looks_like_name(text: str) -> bool:
     parts = text.split()
     capitals = sum(part[0].isupper() for part in parts)
     plain = all(part.replace(".", "").replace("-", "").replace("'", "").isalpha() for part in parts)
-    if _HAN_NAME.fullmatch(text):
+    if _HAN_NAME.fullmatch(text) or _KOREAN_NAME.fullmatch(text):
         return True
     return 2 <= len(parts) <= 4 and plain and capitals >= max(2, len(parts) - 1)

@@ -88,7 +88,7 @@ class Surroundings:
             if distance > _REACH:
                 return
             length = len(self.outline.lines[number])
-            if length <= _LONGEST_LINE:
+            if length <= _LONGEST_LINE or number in self._body:
                 yield number, distance + _OUTSIDE_COST * (not self.outline.holds(post, number))
             distance += step + (length > _PROSE) * (3 if number in self._body else 1)
 

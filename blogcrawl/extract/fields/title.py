@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from html import unescape
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from blogcrawl.extract.document import Document
@@ -18,7 +18,7 @@ from blogcrawl.extract.fields.declared import (
     window_title,
 )
 from blogcrawl.extract.fields.surroundings import Surroundings
-from blogcrawl.extract.outline import outline_of
+from blogcrawl.extract.outline import Outline, outline_of
 from blogcrawl.extract.text import HEADINGS, is_hidden, names_of, squash, text_of, words
 
 _LONGEST = 300
@@ -26,11 +26,16 @@ _MOST_HEADINGS = 150
 _RANK_SCORES = {"h1": 3.0, "h2": 1.2, "h3": 0.6}
 _MOST_INNER_BLOCKS = 8
 _NAME_WORDS = 4
+_BOLD = ("b", "big", "font", "strong")
+_BOLD_SCORE = 5.5
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CONVINCING = 2.9
 _TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
 _SITE_NAME = re.compile(r"site[-_]?(?:title|name)|logo|brand")
-_DATE_ALONE = re.compile(r"(?:\w+, )?(?:\d\d?\W+\w+|\w+\W+\d\d?)\W+\d{4}|\d{4}\W\d\d\W\d\d")
-_ANCHOR_MARKS = " ¶#§🔗\u200b"
+_DATE_ALONE = re.compile(
+    r"(?:\w+, )?(?:\d\d?\W+\w+|\w+\W+\d\d?)\W+\d{4}|\d{4}\D ?\d\d?\D ?\d\d?[日일]?"
+)
+_ANCHOR_MARK = re.compile(r"^[¶#§_] |\s*[¶§🔗\u200b]+$|\s*(?<!\b[CF])#$")
 
 
 class Candidate(NamedTuple):
@@ -89,7 +94,7 @@ def _is_masthead(
     # Many hand-made blogs give every page the same window title.
     return (
         len(declared) == 1
-        and len(words(upper.text)) <= min(_NAME_WORDS, len(words(lower.text)))
+        and len(upper.text.split()) <= min(_NAME_WORDS, len(words(lower.text)))
         and lower.block < around.start
         and not outline.holds(outline.common_block(lower.block, around.start), upper.block)
     )
@@ -105,8 +110,9 @@ def _candidates(document: Document) -> list[Candidate]:
     numbers = {n for h in headings if outline.blocks[n := outline.number_of(h)] is h}
     everywhere = "\n".join(declared)
     echoes = (n for n, line in outline.lines.items() if len(line) > 3 and line in everywhere)
+    bold = set() if numbers else set(islice(_bold_over_date(outline), _MOST_HEADINGS))
     found = []
-    for number in sorted({*numbers, *islice(echoes, _MOST_HEADINGS)}):
+    for number in sorted({*numbers, *bold, *islice(echoes, _MOST_HEADINGS)}):
         block = outline.blocks[number]
         is_plain = (
             not 1 < outline.ends[number] - number < _MOST_INNER_BLOCKS or number not in numbers
@@ -122,10 +128,21 @@ def _candidates(document: Document) -> list[Candidate]:
         elif not is_declared and len(wording) < 3:
             agreement /= 4
         score = 5 * agreement + _RANK_SCORES.get(str(block.tag), 0) - 5 * (wording == site)
+        score += _BOLD_SCORE * (number in bold)
         if score > 0:
             score += _markup_score(document, block, score)
             found.append(Candidate(score, number, text, is_declared))
     return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _bold_over_date(outline: Outline) -> Iterator[int]:
+    """A page with no headings sets its title in bold, on the line above the date."""
+    for number, following in pairwise(outline.order):
+        block = outline.blocks[number]
+        if len(block) == 1 and block[0].tag in _BOLD and number not in outline.linked:
+            under = outline.lines[following]
+            if not (block.text or "").strip() and len(under) < 80 and _YEAR.search(under):
+                yield number
 
 
 def _agreement(wording: list[str], declared: set[str]) -> float:
@@ -153,7 +170,7 @@ def _trimmed(document: Document, text: str, block: Element) -> tuple[str, Elemen
         for shown, element in [*inner, *((squash(t), block) for t in islice(block.itertext(), 20))]:
             if len(shown) > len(text) / 4 and " ".join(words(shown)) in parts:
                 return shown, element
-    return text.rstrip(_ANCHOR_MARKS) if len(block) else text, block
+    return _ANCHOR_MARK.sub("", text) if len(block) else text, block
 
 
 def _declared_titles(document: Document) -> list[str]:

@@ -13,6 +13,8 @@ _SURE = 0.6
 _KEPT_INSIDE = 0.45  # within the container, a line has the benefit of the doubt
 _KEPT_AMONG_TEXT = 0.03  # and a plain paragraph or list beside the post's own has more
 _STRAY_COST = 0.2  # of a line that the container holds, but that is left out
+_LIKELY_ENOUGH, _BEYOND_DOUBT = 0.1, 0.9
+_COMMENT_LINES = 2  # so many lines left out in a row are a comment, not just a count of them
 _COPIED = 0.9
 _BOXES = frozenset(("article", "body", "div", "main", "section", "td"))
 _TEXT = sum(BITS[kind] for kind in ("<p>", "<list>", "<pre>", "<blockquote>", "<table>"))
@@ -23,6 +25,7 @@ _FOREIGN = sum(
 
 def choose_body(page: Page, chances: Array) -> Draft:
     tree, blocks = page.tree, page.outline.blocks
+    chances = _before_comments(page, chances)
     if chances.max() < _SURE:
         chances = chances * (0.9 / chances.max())
     if (copied := _copies(page, chances)).any():
@@ -38,6 +41,17 @@ def choose_body(page: Page, chances: Array) -> Draft:
     dropped = ~has_kept & has_kept[tree.parents] & (tree.leaf_count > 0)
     inner = np.flatnonzero(dropped[container : tree.ends[container]]) + container
     return Draft("structure", body=[blocks[container]], excluded={blocks[n] for n in inner})
+
+
+def _before_comments(page: Page, chances: Array) -> Array:
+    """A post stands between its title and its comments, however long the sidebar's blurb is."""
+    ranks = np.searchsorted(page.outline.order, page.tree.leaves)
+    gaps = np.flatnonzero(np.diff(ranks) > _COMMENT_LINES) + 1
+    title = page.tree.first_leaf[page.headline]
+    if not len(gaps) or chances[title : gaps[-1]].max(initial=0) < _LIKELY_ENOUGH:
+        return chances
+    is_after = np.arange(len(chances)) >= gaps[-1]
+    return np.where(is_after & (chances < _BEYOND_DOUBT), chances / 10, chances)
 
 
 def _copies(page: Page, chances: Array) -> Array:
@@ -80,11 +94,13 @@ def _plain_siblings(page: Page, container: int, kept: Array) -> Array:
 
 
 def _captions_and_code(page: Page, container: int, kept: Array) -> Array:
-    """Those amid the text. Labelled pages often leave them out, and so the model would."""
+    """Labelled pages often leave them out, and so the model would."""
     tree = page.tree
     bits = page.bits * (tree.blocks > container)
+    bits[tree.ends[container] :] = 0
     amid = np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
-    is_special = tree.inherited(bits & (BITS["<figure>"] | BITS["<pre>"]) > 0) > 0
+    is_caption = amid & (tree.inherited(bits & BITS["<figure>"] > 0) > 0)
+    is_code = tree.inherited(bits & BITS["<pre>"] > 0) > 0
     is_foreign = tree.inherited(bits & _FOREIGN > 0) > 0
-    found: Array = amid & is_special & ~is_foreign & (page.leaves.link_share < 0.9)
+    found: Array = (is_caption | is_code) & ~is_foreign & (page.leaves.link_share < 0.9)
     return found

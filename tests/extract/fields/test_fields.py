@@ -55,6 +55,17 @@ def test_the_day_is_the_one_that_the_blog_shows():
     assert found.published == "2020-05-03"
 
 
+def test_a_page_without_headings_has_its_title_in_bold_over_the_date():
+    above = "<p><b>Shore Notes</b></p><hr><p><b>Spring tides</b></p><p>3 May 2020</p>"
+    assert fields(above, "<title>Shore Notes</title>").title == "Spring tides"
+
+
+@pytest.mark.parametrize(("rest", "day"), [(": Rain.", "2020-05-03"), (" was a wet day.", None)])
+def test_a_date_that_opens_the_text_counts_unless_it_is_part_of_the_sentence(rest, day):
+    page = html_page(f"<h1>Tides</h1><div><p>3 May 2020{rest} {PROSE * 5}</p></div>", url="")
+    assert find_fields(page, page.root.findall(".//div")).published == day
+
+
 def test_the_address_gives_the_day_where_nothing_else_does():
     assert fields("", url="http://blog.test/2020/05/03/tides").published == "2020-05-03"
 
