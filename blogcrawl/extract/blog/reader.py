@@ -70,9 +70,10 @@ class BlogReader:
         document = self.document(resource)
         if entry.has_page and (ruled := self.rules.read(document)):
             return self._page(entry, document, *ruled)
-        listing = self._listing(document)
-        if _is_listing_after_all(listing, entry):
-            return listing
+        # A dated entry's word that this is its post outweighs a list of other posts on the page.
+        if not (entry.has_page and entry.draft.published):
+            if (listing := self._listing(document)).entries:
+                return listing
         draft = single.find_post(document)
         if entry.draft.body:
             draft = confirmed_body(document, draft, entry.draft)
@@ -112,11 +113,3 @@ class BlogReader:
             draft = self.override.imposed_on(draft, document)
         draft.excluded = draft.excluded | boilerplate_in(draft, self._boilerplate)
         return PostPage(entry, document, draft, section)
-
-
-def _is_listing_after_all(listing: Index, entry: Entry) -> bool:
-    """A feed's word that this is a post outweighs a list of other posts on its page."""
-    if entry.is_guess or not entry.draft.published or not entry.has_page:
-        return bool(listing.entries)
-    name = letters(entry.draft.title or "")
-    return any(not e.has_page and name in letters(e.draft.title or "") for e in listing.entries)

@@ -52,7 +52,7 @@ def has_more_prose(page: Draft, shown: Draft) -> bool:
     for paragraph in deque(paragraphs, _MOST_PARAGRAPHS):
         if letters(raw_text(paragraph)) not in text:
             is_kept = page.excluded.isdisjoint((paragraph, *paragraph.iterancestors()))
-            if is_kept and _is_prose(paragraph):
+            if is_kept and is_prose(paragraph):
                 return True
     return False
 
@@ -104,13 +104,13 @@ def _without_additions(draft: Draft, text: str, weights: Counter[Element]) -> Dr
         for block in blocks
         if not weights[block]
         and letters(raw_text(block))[:_PROBE] not in text
-        and not any(map(_is_prose, block.iter("p", "pre", "li", "td")))
-        and not _is_prose(block, least=4 * _SHORTEST_PROSE)
+        and not any(map(is_prose, block.iter("p", "pre", "li", "td")))
+        and not is_prose(block, least=4 * _SHORTEST_PROSE)
     }
     return replace(draft, excluded=draft.excluded | additions)
 
 
-def _is_prose(block: Element, least: int = _SHORTEST_PROSE) -> bool:
+def is_prose(block: Element, least: int = _SHORTEST_PROSE) -> bool:
     length = len(letters(raw_text(block)))
     linked = sum(len(letters(raw_text(link))) for link in block.iter("a"))
     return length - linked >= max(least, length / 2)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import cast
 
 from lxml import etree
 
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.rule.locate import is_prose
+from blogcrawl.extract.text import contains
 
 _LEVELS = 3  # the body's siblings, its parent's and its grandparent's
-_MOST_SIBLINGS = 60
+_MOST_SIBLINGS = 200
 _SLACK = 60  # characters
 _GROWTH = 1.5
 _LENGTH = etree.XPath("string-length(normalize-space())")
@@ -21,8 +23,33 @@ _NUMBER = re.compile(r"\d+")
 
 
 def measure(draft: Draft) -> Counter[str]:
-    """The text of each kind of block beside the body, less the comments."""
+    """The text of each kind of block beside the body."""
     sizes: Counter[str] = Counter()
+    for kind, block in _blocks(draft):
+        sizes[kind] += int(cast(float, _LENGTH(block)))
+    return sizes
+
+
+def unusual_prose(draft: Draft, seen: Mapping[str, int]) -> list[Element]:
+    """The blocks of prose whose kind has clearly more text than was `seen` before."""
+    sizes = measure(draft)
+    grown = {kind for kind, size in sizes.items() if size > seen.get(kind, 0) * _GROWTH + _SLACK}
+    return (
+        [block for kind, block in _blocks(draft) if kind in grown and is_prose(block)]
+        if grown
+        else []
+    )
+
+
+def takes_in(post: Draft, block: Element) -> bool:
+    """Whether some of `block` is in the post's body."""
+    if not post.excluded.isdisjoint((block, *block.iterancestors())):
+        return False
+    return any(contains(part, block) or contains(block, part) for part in post.body)
+
+
+def _blocks(draft: Draft) -> Iterator[tuple[str, Element]]:
+    """Comments, and what holds them, are left out."""
     body = draft.body[0]
     around_comments = {above for element in draft.excluded for above in element.iterancestors()}
     for level, element in enumerate(islice((body, *body.iterancestors()), _LEVELS)):
@@ -30,14 +57,5 @@ def measure(draft: Draft) -> Counter[str]:
             break
         for block in islice(next(element.iterancestors(), ()), _MOST_SIBLINGS):
             if block is not element and not (block in draft.excluded or block in around_comments):
-                sizes[f"{level} {_kind(block)}"] += int(cast(float, _LENGTH(block)))
-    return sizes
-
-
-def is_usual(sizes: Mapping[str, int], seen: Mapping[str, int]) -> bool:
-    return all(size <= seen.get(kind, 0) * _GROWTH + _SLACK for kind, size in sizes.items())
-
-
-def _kind(block: Element) -> str:
-    name = block.get("class", "").strip().partition(" ")[0] or block.get("id", "")
-    return _NUMBER.sub("", f"{block.tag!s}.{name}")
+                name = block.get("class", "").strip().partition(" ")[0] or block.get("id", "")
+                yield f"{level} {block.tag!s}.{_NUMBER.sub('', name)}", block

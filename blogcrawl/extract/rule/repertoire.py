@@ -14,7 +14,7 @@ from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields import declared_fields, find_fields
 from blogcrawl.extract.rule.book import RuleBook
 from blogcrawl.extract.rule.learning import Example, body_length, learn_rule
-from blogcrawl.extract.rule.neighbourhood import is_usual, measure
+from blogcrawl.extract.rule.neighbourhood import measure, takes_in, unusual_prose
 from blogcrawl.extract.rule.rule import Rule
 from blogcrawl.extract.rule.sections import narrowed
 from blogcrawl.extract.rule.selectors import template_of
@@ -62,20 +62,19 @@ class Repertoire:
         beside: Counter[str] = Counter()
         for example in examples:
             draft = rule.read_body(example.document)
-            if draft is not None and not _is_cut_short(draft, example.post):
+            if draft is not None and body_length(draft) + _SLACK >= body_length(example.post):
                 draft.excluded |= example.post.excluded
                 beside |= measure(draft)
         self._adopt(replace(rule, beside=dict(beside)))
         return True
 
     def _misses_nothing(self, rule: Rule, draft: Draft, document: Document) -> bool:
-        """Where the body's surroundings are unusual, the other methods are asked."""
-        sizes = measure(draft)
-        if not is_usual(sizes, rule.beside):
+        """Where unusual prose stands beside the body, the other methods are asked about it."""
+        if blocks := unusual_prose(draft, rule.beside):
             other = single.find_post(document)
-            if other is not None and _is_cut_short(draft, other):
+            if other is not None and any(takes_in(other, block) for block in blocks):
                 return False
-            self._adopt(replace(rule, beside=dict(sizes | Counter(rule.beside))))
+            self._adopt(replace(rule, beside=dict(measure(draft) | Counter(rule.beside))))
         elif rule not in self._rules:
             self._adopt(rule)
         return True
@@ -114,7 +113,3 @@ def _with_comments(draft: Draft, document: Document) -> Ruled:
     draft.comments = section.comments
     draft.excluded.update(section.elements)
     return Ruled(draft, section)
-
-
-def _is_cut_short(draft: Draft, other: Draft) -> bool:
-    return body_length(other) > body_length(draft) + _SLACK

@@ -8,7 +8,7 @@ from dataclasses import replace
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import container_of, pieces_in
-from blogcrawl.extract.text import common_ancestor, contains, letters
+from blogcrawl.extract.text import common_ancestor, contains
 
 _SHORTEST_PROSE = 40
 _MOST_STRAY_LETTERS = 120  # of a post's own, outside its section: counters, tags, more dates
@@ -40,7 +40,7 @@ def _section(post: Draft, template: set[str]) -> Element | None:
         if is_shared:
             shared.append(owner)
         elif not any(element.tag == "a" for element in _up_from(owner)):
-            own.append((owner, len(letters(piece))))
+            own.append((owner, sum(map(str.isalpha, piece))))
     prose = [owner for owner, length in own if length >= _SHORTEST_PROSE]
     if not prose:
         return None
