@@ -11,6 +11,7 @@ from blogcrawl.extract import generator, iepad, structure
 from blogcrawl.extract.comments import find_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.entries.words import kind_of
 from blogcrawl.extract.fields import declared_fields, find_fields
 from blogcrawl.extract.fields.date import declared_dates
 from blogcrawl.extract.listing import find_listing
@@ -38,7 +39,8 @@ def find_post(document: Document, methods: Collection[str] | None = None) -> Dra
 
 def is_index(document: Document) -> bool:
     """Whether the page lists posts. Splitting is slow, so it is tried only where that is likely."""
-    if declared_dates(document)[0] and document.meta.get("og:type") != "website":
+    is_dated = declared_dates(document)[0] and document.meta.get("og:type") != "website"
+    if is_dated or kind_of(document.url).is_post:
         return False
     linked = (h for h in document.root.iter(*HEADINGS[:4]) if h.find(".//a") is not None)
     return len(list(islice(linked, _TEASERS))) == _TEASERS and len(find_listing(document)) > 1
