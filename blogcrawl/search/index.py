@@ -26,6 +26,7 @@ from blogcrawl.store.database import storage_errors, transaction
 FILE_NAME = "search-1.db"  # the number is the format's: another version builds its own file
 BATCH = 1000
 _BUSY_SECONDS = 60
+_TELLING_CHARS = 20_000  # enough of a post to know its subject
 
 
 class _Entry(NamedTuple):
@@ -130,7 +131,7 @@ class Index:
 
 
 def terms_of(post: Post) -> Counter[str]:
-    return Counter(terms(prepare(f"{post.title or ''}\n{post.text}")))
+    return Counter(terms(prepare(f"{post.title or ''}\n{post.text[:_TELLING_CHARS]}")))
 
 
 def _columns(post: Post) -> list[str]:

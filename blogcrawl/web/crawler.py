@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
+from blogcrawl.crawl.seeding import public_seed
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import Progress, Store
 from blogcrawl.store.database import storage_errors
 from blogcrawl.web.seeds import SeedsFile
 
-OUTPUT_NAME = "posts.jsonl"
+FORM_ARGUMENTS = ("depth", "max_sites", "max_posts", "since", "prune")
+OUTPUT_NAME = "interface-posts.jsonl"
 LOG_NAME = "interface-crawl.log"
 _SECONDS_TO_STOP = 15
 
@@ -26,11 +28,15 @@ class Standing:
     state: str  # running, stopping, finished, stopped or failed
     message: str | None = None
     progress: Progress | None = None  # None until the process has begun its work
-    is_ours: bool = False  # it runs as a child of this process, and so can be stopped
+    is_ours: bool = False  # it was started in the browser, and so can be stopped or resumed there
 
     @property
     def is_busy(self) -> bool:
         return self.state in ("running", "stopping")
+
+    @property
+    def can_resume(self) -> bool:
+        return self.is_ours and self.state in ("stopped", "failed")
 
 
 class Crawler:
@@ -53,12 +59,11 @@ class Crawler:
             state = "stopping" if self._was_told_to_stop else "running"
             return Standing(state, None, progress, is_ours=True)
         if progress:
-            return Standing(progress.state, progress.message, progress)
-        if self._child:
-            return (
-                Standing("stopped") if self._was_told_to_stop else Standing("failed", self._why())
-            )
-        return None
+            is_ours = progress.state != "running" and self._started_here(store, progress)
+            return Standing(progress.state, progress.message, progress, is_ours)
+        if self._child and self._was_told_to_stop:
+            return Standing("stopped", is_ours=True)
+        return Standing("failed", self._why(), is_ours=True) if self._child else None
 
     def start(self, store: Store, seeds: Sequence[str], arguments: Mapping[str, str]) -> None:
         """`arguments` are the spider's."""
@@ -74,13 +79,10 @@ class Crawler:
 
     def resume(self, store: Store) -> None:
         standing = self.standing(store)
-        if not standing or standing.state == "finished":
+        if not standing or not standing.can_resume:
             raise BlogcrawlError("there is no unfinished crawl to resume")
-        if standing.progress:
-            seeds = self._seeds.with_credentials(store.note("seeds") or [])
-            self.start(store, seeds, standing.progress.arguments)
-        else:
-            self.start(store, self._seeds.read(), self._arguments)
+        arguments = standing.progress.arguments if standing.progress else self._arguments
+        self.start(store, self._seeds.read(), arguments)
 
     def stop(self) -> None:
         """A second call makes the crawl end at once."""
@@ -98,11 +100,15 @@ class Crawler:
     def _is_running(self) -> bool:
         return self._child is not None and self._child.poll() is None
 
+    def _started_here(self, store: Store, progress: Progress) -> bool:
+        """Any other crawl has an output and settings that are not known here."""
+        is_like_ours = progress.arguments.keys() <= {*FORM_ARGUMENTS, "model"}
+        return is_like_ours and set(map(public_seed, self._seeds.read())) == set(
+            store.note("seeds") or ()
+        )
+
     def _command(self) -> list[str]:
-        options = [
-            f"--{name.replace('_', '-')}" + ("" if value == "True" else f"={value}")
-            for name, value in self._arguments.items()
-        ]
+        options = [f"--{name.replace('_', '-')}={value}" for name, value in self._arguments.items()]
         places = [f"--data={self._folder}", f"--output={self._folder / OUTPUT_NAME}"]
         crawl = [sys.executable, "-m", "blogcrawl", "crawl", str(self._seeds.path)]
         return [*crawl, *places, *options, *self._settings]

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.seeds import Seeds, read_seeds
 from blogcrawl.seeds.address import OR_HTTP
-from blogcrawl.urls import clean
 
 
 class SeedsFile:
@@ -25,11 +24,6 @@ class SeedsFile:
 
     def read(self) -> list[str]:
         return read_seeds(str(self.path)).urls if self.path.exists() else []
-
-    def with_credentials(self, urls: Sequence[str]) -> list[str]:
-        """The store keeps the seeds without theirs."""
-        written = {clean(url): url for url in self.read()}
-        return [written.get(clean(url), url) for url in urls]
 
 
 def seeds_from_form(typed: str, file_name: str | None, content: bytes) -> Seeds:

@@ -51,7 +51,7 @@ def train_model(corpus: Path | Upload, options: Options, target: Path, progress:
     read = _read_upload(corpus) if isinstance(corpus, Upload) else read_corpus([corpus])
     save_model(train(read.examples, options, progress=progress).model, target)
     skipped = f" Left out for lack of a text or a label: {read.skipped:,}." if read.skipped else ""
-    return f"The model {target.stem} is trained.{skipped}"
+    return f"Trained {target.stem}.{skipped}"
 
 
 def relabel_store(folder: Path, labeller: Labeller, progress: Progress) -> str:
@@ -66,7 +66,7 @@ def _numbers(text: str) -> tuple[float, ...]:
 
 def _read_upload(upload: Upload) -> Corpus:
     with TemporaryDirectory() as folder:
-        path = Path(folder, f"corpus.{secure_filename(Path(upload.name).suffix)[:10]}")
+        path = Path(folder, secure_filename(f"corpus{upload.name[-20:]}"))  # its endings matter
         path.write_bytes(upload.content)
         try:
             return read_corpus([path])

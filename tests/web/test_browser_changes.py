@@ -7,6 +7,7 @@ import tomllib
 from playwright.sync_api import expect
 
 from blogcrawl.store import Store
+from blogcrawl.web.crawler import OUTPUT_NAME
 from tests.support.crawl import Web, home, post_urls
 from tests.support.shelf import make_post, put
 
@@ -38,7 +39,7 @@ def test_a_crawl_is_started_stopped_and_resumed_and_then_gets_a_rule(visit, serv
         gate.open()
         press(page, "Resume")
         expect(page.get_by_role("status")).to_have_text("finished")
-        records = map(json.loads, (data / "posts.jsonl").read_bytes().splitlines())
+        records = map(json.loads, (data / OUTPUT_NAME).read_bytes().splitlines())
         assert sorted(record["url"] for record in records) == post_urls(ada=4, bo=3, cy=2)
         assert web.paths().count(home("ada")) == 1
 
@@ -79,7 +80,7 @@ def test_a_model_is_trained_reported_and_used(visit, serve, data):
             ["stormy", "100.0%", "100.0%", "15", "0"]
         )
         press(page, "Use this model")
-        press(page, "Relabel the stored posts")
+        press(page, "Relabel the stored posts with it")
         expect(page.get_by_role("status")).to_have_text("Relabelled 1 post.")
         page.goto(f"post/{post.id}")
         expect(page.get_by_label("The words that decided")).to_contain_text("windy")

@@ -4,8 +4,9 @@ from io import BytesIO
 import pytest
 from lxml import html
 
-from blogcrawl.store import Blog, Fate, Store
+from blogcrawl.store import Blog, Fate, Progress, Store
 from blogcrawl.store.lock import lock
+from blogcrawl.web.seeds import SeedsFile
 from tests.support.shelf import make_post, put
 
 
@@ -103,3 +104,14 @@ def test_a_form_past_the_limit_is_refused_with_the_limit(submit):
     response = submit("/crawl", seeds="a" * 9 * 2**20, file=(BytesIO(), "seeds.txt"))
     assert response.status_code == 413
     assert "8 MB" in response.text
+
+
+@pytest.mark.parametrize(("seed", "buttons"), [("a", ["Resume", "Start"]), ("b", ["Start"])])
+def test_only_a_crawl_from_the_browser_is_resumed_after_a_restart(client, data, seed, buttons):
+    SeedsFile(data).write(["http://me:secret@a.test/"])
+    with Store.open(data) as store:
+        store.set_note("seeds", [f"http://{seed}.test/"])
+        store.set_progress(Progress("1", started=1, updated=2, state="stopped"))
+    response = client.get("/crawl")
+    assert page_of(response).xpath("//button/text()") == buttons
+    assert "secret" not in response.text

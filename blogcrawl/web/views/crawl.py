@@ -8,12 +8,10 @@ from flask.typing import ResponseReturnValue
 from blogcrawl.crawl.arguments import Arguments
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.web.context import store, workspace
-from blogcrawl.web.crawler import OUTPUT_NAME
+from blogcrawl.web.crawler import FORM_ARGUMENTS, OUTPUT_NAME
 from blogcrawl.web.seeds import seeds_from_form
 
 pages = Blueprint("crawl", __name__, url_prefix="/crawl")
-
-_ARGUMENTS = ("depth", "max_sites", "max_posts", "since", "prune")
 
 
 @pages.get("")
@@ -50,7 +48,9 @@ def _start() -> None:
     upload = request.files.get("file")
     name, content = (upload.filename, upload.read()) if upload else (None, b"")
     seeds = seeds_from_form(request.form.get("seeds", ""), name, content)
-    given = {name: value for name in _ARGUMENTS if (value := request.form.get(name, "").strip())}
+    given = {
+        name: value for name in FORM_ARGUMENTS if (value := request.form.get(name, "").strip())
+    }
     models, crawler = workspace().models, workspace().crawler
     given["model"] = ",".join(str(models.path_of(name)) for name in models.in_use())
     crawler.start(store(), seeds.urls, Arguments.parse(given).to_texts())

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from contextlib import closing
 from http import HTTPStatus
-from pathlib import Path
 from typing import NamedTuple
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from blogcrawl.crawl.folder import read_rule_book
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.export.target import whole_file
 from blogcrawl.extract import iepad
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
-from blogcrawl.extract.rule.overrides import load_overrides, with_listing_pattern
+from blogcrawl.extract.rule.overrides import with_listing_pattern
 from blogcrawl.extract.text import text_of
 from blogcrawl.model import Resource
 from blogcrawl.search.filters import blog_key
@@ -44,9 +44,10 @@ def index(error: str | None = None) -> ResponseReturnValue:
     found: dict[str, object] = {}
     if typed := request.values.get("url", "").strip():
         try:
-            document = Document(_cached(typed))
+            book = read_rule_book(workspace().folder)
+            document = Document(_cached(typed), customs=book.customs)
             blog = blog_key(store(), document.url)
-            saved = load_overrides(_rules_text()).get(blog)
+            saved = book.overrides.get(blog)
             found = {
                 "candidates": _candidates(document),
                 "blog": blog,
@@ -62,12 +63,10 @@ def index(error: str | None = None) -> ResponseReturnValue:
 def choose() -> ResponseReturnValue:
     typed, rule = request.form.get("url", ""), request.form.get("rule", "")
     try:
-        document = Document(_cached(typed))
+        document = Document(_cached(typed), customs=read_rule_book(workspace().folder).customs)
         if not iepad.apply(document, rule):
             raise BlogcrawlError("that rule finds no record on this page")
-        text = with_listing_pattern(_rules_text(), blog_key(store(), document.url), rule)
-        with storage_errors(_rules_file()), whole_file(_rules_file().resolve()) as out:
-            out.write(text.encode())
+        _save(blog_key(store(), document.url), rule)
     except BlogcrawlError as error:
         return index(str(error))
     return redirect(url_for(".index", url=typed), 303)
@@ -102,10 +101,11 @@ def _candidates(document: Document) -> list[_Candidate]:
     return list(found.values())
 
 
-def _rules_file() -> Path:
-    return workspace().folder / "rules.toml"
-
-
-def _rules_text() -> str:
-    with storage_errors(_rules_file()):
-        return _rules_file().read_text("utf-8-sig") if _rules_file().exists() else ""
+def _save(blog: str, rule: str) -> None:
+    path = (workspace().folder / "rules.toml").resolve()
+    with storage_errors(path):
+        text = with_listing_pattern(
+            path.read_text("utf-8-sig") if path.exists() else "", blog, rule
+        )
+        with whole_file(path) as out:
+            out.write(text.encode())
