@@ -67,7 +67,9 @@ def page_key(url: str) -> str:
     address, _, query = (clean(url) or url).partition("?")
     address = address.partition("://")[2] or address
     address = _INDEX_FILE.sub("", unquote(address.removeprefix("www."))).rstrip("/")
-    return f"{address}?{'&'.join(sorted(unquote(query).rstrip('/').split('&')))}" if query else address
+    return (
+        f"{address}?{'&'.join(sorted(unquote(query).rstrip('/').split('&')))}" if query else address
+    )
 
 
 def post_id(key: str) -> str:

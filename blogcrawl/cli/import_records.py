@@ -51,7 +51,9 @@ class _Reader:
                 for number, line in enumerate(lines, 1):
                     if len(line) == _MOST_LINE_CHARACTERS:
                         raise BlogcrawlError(f"{name}, line {number} is longer than 64 MB")
-                    if line.strip(_AROUND_RECORDS) and (post := self._post(line, f"{name}, line {number}")):
+                    if line.strip(_AROUND_RECORDS) and (
+                        post := self._post(line, f"{name}, line {number}")
+                    ):
                         yield post
         except EOFError:
             click.echo(f"{name} is cut short, as by a crash; the rest was read", err=True)

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from blogcrawl.decoding import decoded
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.seeds.address import Entry, http_alternative, parse_address
 from blogcrawl.seeds.lines import read_lines
@@ -15,8 +16,6 @@ from blogcrawl.urls import page_key
 __all__ = ["Seeds", "http_alternative", "parse_address", "read_seeds"]
 
 MAX_BYTES = 32 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
-_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _QUOTED_CHARACTERS = 60
 
 
@@ -42,8 +41,6 @@ def read_seeds(argument: str) -> Seeds:
 
 
 def _read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -51,10 +48,9 @@ def _read_text(path: Path) -> str:
         raise BlogcrawlError(f"the seeds file {path} cannot be read: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise BlogcrawlError(f"the seeds file {path} is larger than {MAX_BYTES >> 20} MB")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None or data.startswith(_SPREADSHEETS):
+    if (text := decoded(data)) is None:
         raise BlogcrawlError(f"the seeds file {path} is not text: save it as CSV or plain text")
-    return str(decoded).replace("\ufeff", "")
+    return text
 
 
 def _collect(entries: list[Entry], name: str) -> Seeds:

@@ -1,10 +1,9 @@
-"""A user's file as text, whatever it was saved with."""
+"""A user's files and folders of text, packed or not."""
 
 from __future__ import annotations
 
 import bz2
 import gzip
-import json
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,14 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from blogcrawl.decoding import decoded
 from blogcrawl.errors import BlogcrawlError
 
 MAX_BYTES = 100 * 2**20
 _OPENERS: dict[str, Callable[..., Any]] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
-_WINDOWS_ENCODINGS = ["cp1252", "cp1251", "cp1253", "cp932", "cp949", "gb18030"]
-_OFFICE_OR_ZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 
 
 class InputError(BlogcrawlError):
@@ -50,19 +46,10 @@ def read_text(path: Path) -> str:
 def decode(content: bytes, name: str) -> str:
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {MAX_BYTES >> 20} MB")
-    text = _text_of(content)
-    if text is None or text.count("\0") > len(text) / 100 or content.startswith(_OFFICE_OR_ZIP):
+    text = decoded(content)
+    if text is None:
         raise InputError(f"{name} is not text: save it as UTF-8 text or CSV, or unpack it")
-    return text.replace("\ufeff", "")
-
-
-def _text_of(content: bytes) -> str | None:
-    """Valid Unicode is never guessed at: the detector takes some UTF-8 for Japanese."""
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        guess = from_bytes(content, cp_isolation=_WINDOWS_ENCODINGS, threshold=1.0).best()
-        return str(guess) if guess else None
+    return text
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -72,12 +72,14 @@ def _only(selector: str, document: Document) -> Element | None:
 
 
 def _best_body(selectors: Iterable[str], examples: Sequence[Example]) -> str | None:
-    best, best_score = None, 0.0
+    """The one that is right for most examples, and among those the closest overall."""
+    best, best_score = None, (0, 0.0)
     for selector in selectors:
-        score = fmean(_overlap(_only(selector, e.document), e.post) for e in examples)
+        overlaps = [_overlap(_only(selector, e.document), e.post) for e in examples]
+        score = (sum(overlap >= _AGREEMENT for overlap in overlaps), fmean(overlaps))
         if score > best_score:
             best, best_score = selector, score
-        if score == 1:
+        if min(overlaps) == 1:
             break
     return best
 

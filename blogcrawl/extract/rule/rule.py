@@ -12,7 +12,7 @@ from lxml import etree
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.fields import author_names
-from blogcrawl.extract.text import length_up_to, squash, text_of
+from blogcrawl.extract.text import length_up_to, letters, squash, text_of
 
 METHOD = "rule"
 VERSION = 1
@@ -103,11 +103,20 @@ def field_value(name: str, matches: list[Match], document: Document) -> str | li
     if name == "authors":
         return author_names(_text(first))
     if name == "title":
-        return _text(first).rstrip("¶ \uf0c1") or None
+        return _title(first) or None
     machine = "" if isinstance(first, str) else first.get("datetime") or first.get("title") or ""
     dates = document.dates
     dates.observe(_text(first))
     return dates.parse(machine, document.fetched) or dates.parse(_text(first), document.fetched)
+
+
+def _title(match: Match) -> str:
+    """Without the link to itself that a theme shows as a mark, such as "¶" or "#"."""
+    title = _text(match)
+    for link in () if isinstance(match, str) else match.iterfind("a"):
+        if (mark := text_of(link)) and not letters(mark):
+            title = title.removeprefix(mark).removesuffix(mark).strip()
+    return title
 
 
 def _text(match: Match) -> str:
