@@ -8,7 +8,7 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from importlib.resources import files
 from itertools import islice
@@ -155,7 +155,9 @@ def _connect(store: Store) -> sqlite3.Connection:
     path = (store.folder / FILE_NAME).absolute().as_uri() if store_file else ":memory:"
     db = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, uri=True)
     if store_file:
-        db.execute("PRAGMA journal_mode = WAL")
+        # Of two that open a new file together, one is refused at once and the other's mode holds.
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode = WAL")
         db.execute("ATTACH ? AS store", (f"{Path(store_file).as_uri()}?mode=ro",))
     else:  # the folder has no store yet, and a reader creates nothing
         store.db.backup(db)
