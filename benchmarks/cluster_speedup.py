@@ -16,7 +16,7 @@ from tests.support.redis import RedisServer
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--blogs", type=int, default=96)
+    parser.add_argument("--blogs", type=int, default=192)
     parser.add_argument("--posts", type=int, default=4, help="on each blog")
     parser.add_argument("--latency", type=float, default=1.0, help="seconds before each answer")
     parser.add_argument("--concurrency", type=int, default=4, help="of each worker")
