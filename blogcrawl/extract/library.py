@@ -60,7 +60,9 @@ def read_posts(
     if drafts := find_listing(document, methods):
         entries = entries_of(drafts, resource, document.language, document.base_url)
         return [_on_page(compose_entry(entry), document) for entry in entries]
-    return [_single(single.find_post(document, methods), document)]
+    post = _single(single.find_post(document, methods), document)
+    post.related_links = related_links(document, post.links)
+    return [post]
 
 
 def _by_users_rule(resource: Resource, book: RuleBook) -> list[Post]:
@@ -94,7 +96,6 @@ def _single(draft: Draft | None, document: Document) -> Post:
         raise UnreadableError("no post on the page")
     url = permalink_of(draft, document.url)
     post = compose(draft, body, urls.page_key(url), url, document.fetched, document.language)
-    post.related_links = related_links(document, body.links)
     return _on_page(post, document)
 
 

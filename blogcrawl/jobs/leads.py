@@ -13,9 +13,10 @@ from blogcrawl.extract.site import addresses
 from blogcrawl.jobs.steps import Lead
 
 _SITES = tomllib.loads(files(__package__).joinpath("sites.toml").read_text("utf-8"))
+_UNWANTED = (*_SITES["giants"], *_SITES["software"])
 _GIANT = re.compile(
     r"(?:^|\.)(?:{})$".format(
-        "|".join(re.escape(d).replace(r"\*", r"(?:com?\.)?[a-z]{2,3}") for d in _SITES["giants"])
+        "|".join(re.escape(d).replace(r"\*", r"(?:com?\.)?[a-z]{2,3}") for d in _UNWANTED)
     )
 )
 _PORTALS = frozenset(_SITES["portals"])

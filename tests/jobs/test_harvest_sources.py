@@ -115,7 +115,18 @@ def test_posts_that_only_link_to_each_other_are_found(blog):
     blog.theme = lambda note: f'{theme(note)}<a href="{older.get(note.number, "/")}">Before</a>'
     blog.publish().harvest()
     assert blog.urls() == paths(blog.notes)
-    assert blog.post(blog.notes[5]).related_links == [blog.notes[6].path]
+    assert not any(post.related_links for post in blog.posts)
+
+
+def test_a_pages_own_box_of_articles_is_kept_apart_from_its_sidebar(blog):
+    def links(notes):
+        return "".join(f'<li><a href="{note.path}">{note.title}</a></li>' for note in notes)
+
+    theme, note, box = blog.theme, blog.notes[5], blog.notes[8:11]
+    blog.side = f"<ul>{links(blog.notes[:3])}</ul>"
+    blog.theme = lambda shown: theme(shown) + f"<ul>{links(box)}</ul>" * (shown is note)
+    blog.publish().harvest()
+    assert sorted(blog.post(note).related_links) == paths(box)
 
 
 def test_one_post_under_several_addresses_is_one_record(blog):

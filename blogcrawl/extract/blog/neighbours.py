@@ -6,6 +6,8 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable
 
+from lxml import etree
+
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import LINK, Entry
 from blogcrawl.extract.blog.index import Index
@@ -18,6 +20,7 @@ from blogcrawl.extract.site.shapes import PostShapes
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
 _TEMPLATE_PAGES = 3  # post pages whose shared links are the template's
 _MOST_RELATED = 12
+_PREV_NEXT = etree.XPath("//a[@rel='prev' or @rel='next']/@href", smart_strings=False)
 
 
 def related_links(document: Document, body_links: list[str]) -> list[str]:
@@ -25,7 +28,19 @@ def related_links(document: Document, body_links: list[str]) -> list[str]:
     shapes = PostShapes()
     shapes.add(urls.page_key(document.url))
     similar = _posts_among(hrefs_of(document), document, shapes).values()
-    return [url for url in similar if url not in body_links]
+    return _in_a_box(similar, document, body_links)
+
+
+def _in_a_box(posts: Iterable[str], document: Document, body_links: list[str]) -> list[str]:
+    """Less the posts before and after this one, which need have nothing to do with it.
+
+    Two links are taken for those, unless the page speaks of related posts.
+    """
+    others = [url for url in posts if url not in body_links]
+    if not others or (len(others) <= 2 and b"elated" not in document.resource.body):
+        return []
+    adjacent = {urls.clean(document.absolute(href) or "") for href in _PREV_NEXT(document.root)}
+    return [url for url in others if url not in adjacent]
 
 
 def _posts_among(hrefs: Iterable[str], document: Document, shapes: PostShapes) -> dict[str, str]:
@@ -83,7 +98,7 @@ class Neighbours:
         posts = _posts_among(own, document, self._shapes)
         for key, url in posts.items():
             self._guess(key, url)
-        related = [url for url in posts.values() if url not in body_links]
+        related = _in_a_box(posts.values(), document, body_links)
         # One page cannot tell its own box from a sidebar, and a long list is an archive.
         return related if pages > 1 and len(related) <= _MOST_RELATED else []
 

@@ -31,8 +31,7 @@ def blogroll(document: Document, skipped: Container[Element]) -> list[str]:
     return [
         link.url
         for link in outward
-        if any(e.tag == "li" or neighbours[e] > 1 for e in _ancestors(link.element, 2))
-        or _is_headed_as_blogroll(link.element)
+        if _is_headed_as_blogroll(link.element) or _is_in_a_list(link.element, neighbours)
     ]
 
 
@@ -48,6 +47,14 @@ def blogroll_page(document: Document) -> str | None:
 def recommended(document: Document, skipped: Container[Element]) -> list[str]:
     """On a page of links, every endorsed link counts."""
     return [link.url for link in _outward(document, skipped) if not _is_credit(link.element)]
+
+
+def _is_in_a_list(anchor: Element, neighbours: Counter[Element]) -> bool:
+    """In a footer two links side by side are credits, whatever their language."""
+    near = _ancestors(anchor, 2)
+    if any(e.tag == "footer" or "footer" in names_of(e) for e in _ancestors(anchor, _NEARBY)):
+        return any(neighbours[e] > 3 for e in near)
+    return any(e.tag == "li" or neighbours[e] > 1 for e in near)
 
 
 def _outward(document: Document, skipped: Container[Element]) -> list[Link]:

@@ -30,19 +30,7 @@ def home_of_seed(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None
         return given
     if urls.page_key(given.url) == site_key(given.url):
         return (yield from _blog_of_site(visit, reader, given, url))
-    fallback = None
-    for parent in _parents(given):
-        page = yield from visit.get(parent, reader.read_index, guess=True)
-        if page is not None and _lists_posts(page):
-            return page
-        fallback = page or fallback
-    if (
-        fallback is None
-        or given.entries
-        or vocabulary.BLOG.fullmatch(addresses.slug(urls.page_key(url)))
-    ):
-        return given
-    return (yield from _blog_of_site(visit, reader, fallback, url))
+    return (yield from _home_above(visit, reader, given, url))
 
 
 def home_of_link(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None]:
@@ -61,13 +49,35 @@ def key_of(visit: Visit, reader: BlogReader, home: Index, *, ask: bool) -> Job[s
         return site
     if not ask:
         return key
-    top = yield from visit.get(site_root(home.url), reader.read_index, guess=True)
-    if top is None or site_key(top.url) != site:
-        return key
-    ours, theirs = ({entry.key for entry in page.entries} for page in (home, top))
-    return (
-        site if _lists_posts(top) and len(ours & theirs) * 2 > min(len(ours), len(theirs)) else key
-    )
+    return site if (yield from _front_page_of(visit, reader, home)) else key
+
+
+def _front_page_of(visit: Visit, reader: BlogReader, section: Index) -> Job[Index | None]:
+    """The top of the site, where that lists the section's posts too."""
+    top = yield from visit.get(site_root(section.url), reader.read_index, guess=True)
+    if top is None or site_key(top.url) != site_key(section.url) or not _lists_posts(top):
+        return None
+    ours, theirs = ({entry.key for entry in page.entries} for page in (section, top))
+    return top if len(ours & theirs) * 2 > min(len(ours), len(theirs)) else None
+
+
+def _home_above(visit: Visit, reader: BlogReader, given: Index, url: str) -> Job[Index]:
+    """The nearest page above `given` that lists posts."""
+    top = None
+    for parent in _parents(given):
+        page = yield from visit.get(parent, reader.read_index, guess=True)
+        if page is not None and _lists_posts(page):
+            if _is_named_blog(page.url) or urls.page_key(page.url) == site_key(page.url):
+                return page
+            return (yield from _front_page_of(visit, reader, page)) or page
+        top = page or top
+    if top is None or given.entries or _is_named_blog(url):
+        return given
+    return (yield from _blog_of_site(visit, reader, top, url))
+
+
+def _is_named_blog(url: str) -> bool:
+    return "blog" in addresses.slug(urls.page_key(url))
 
 
 def _lists_posts(page: Index) -> bool:
@@ -99,16 +109,18 @@ def _blog_of_site(visit: Visit, reader: BlogReader, top: Index, url: str) -> Job
     if _lists_posts(top) or top.document is None:
         return top
     sections = sorted(link for link in archive_links(top.document) if link.kind <= Kind.ARCHIVE)
-    candidates = {
-        urls.page_key(u): u for u in (_first_folder(url), *(s.url for s in sections)) if u
-    }
-    for key in sorted(candidates, key=lambda key: "blog" not in addresses.slug(key))[:_MOST_TRIES]:
-        page = yield from visit.get(candidates[key], reader.read_index, guess=True)
-        if page is not None and page.entries and urls.host_of(page.url) == urls.host_of(top.url):
-            if vocabulary.ARCHIVE.fullmatch(addresses.slug(key)):
-                return replace(top, entries=page.entries, onward=page.onward)
-            if _lists_posts(page) or not top.entries:
-                return page
+    found = filter(None, (_first_folder(url), *(section.url for section in sections)))
+    candidates = {urls.page_key(candidate): candidate for candidate in found}.values()
+    for candidate in sorted(candidates, key=_is_named_blog, reverse=True)[:_MOST_TRIES]:
+        page = yield from visit.get(candidate, reader.read_index, guess=True)
+        if page is None or urls.host_of(page.url) != urls.host_of(top.url):
+            continue
+        if page.entries and vocabulary.ARCHIVE.fullmatch(addresses.slug(urls.page_key(candidate))):
+            return replace(top, entries=page.entries, onward=page.onward)
+        # A page called "blog" may be filled by a script, or show one post at a time.
+        is_likely = bool(page.entries) or _is_named_blog(candidate)
+        if _lists_posts(page) or (is_likely and not top.entries):
+            return page
     return top
 
 
