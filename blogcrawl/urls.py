@@ -12,7 +12,7 @@ _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|pk_\w+"
     r"|replytocom|share|like_comment|showcomment|_wpnonce|phpsessid|jsessionid|sessionid"
     r"|session_id|sessid|aspsessionid\w*|cfid|cftoken)(?:=|$)"
-    r"|m=[01]$|(?:sid|session|s)=[0-9a-f]{16,}$|source=(?:rss|post_page|user_profile)",
+    r"|m=[01]$|(?:sid|session|s)=(?!\d+$)[0-9a-f]{20,}$|source=(?:rss|post_page|user_profile)",
     re.I,
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^/?]*", re.I)

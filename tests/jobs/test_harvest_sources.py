@@ -19,6 +19,15 @@ def test_paged_listings_give_every_post_whole_and_no_other_page(blog):
     assert not result.partial and result.cap is None
 
 
+def test_a_dated_entry_is_a_post_whatever_its_address_looks_like(blog):
+    for note, name in zip(
+        blog.notes[::2], ["node.js", "products/", "about/", "2019"], strict=False
+    ):
+        note.path = f"{HOME}n/{name}"
+    blog.publish().harvest()
+    assert blog.urls() == paths(blog.notes)
+
+
 def test_a_last_page_with_a_single_post_is_read(web):
     blog = Notebook(web, 11).publish()
     blog.harvest()

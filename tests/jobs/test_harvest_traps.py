@@ -75,6 +75,14 @@ def test_session_ids_of_any_name_make_no_new_posts_and_the_cap_is_named(blog):
     assert len(blog.web.visits) < 2 * FEW_DOZEN and result.cap == TRAP
 
 
+def test_the_sitemaps_of_the_rest_of_a_large_site_are_left(blog):
+    parts = "".join(f"<sitemap><loc>/part-{n}.xml</loc></sitemap>" for n in range(300))
+    blog.web[f"{HOME}sitemap.xml"] = f"<?xml version='1.0'?><sitemapindex>{parts}</sitemapindex>"
+    answer_anything(blog, lambda url: sitemap([(f"{HOME}shop/kettles/red/large", "")]))
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes) and len(blog.web.visits) < 30
+
+
 def test_a_sitemap_of_pages_that_are_no_posts_is_left(blog):
     blog.web[f"{HOME}sitemap.xml"] = sitemap((f"{HOME}n/item-{n}/", "") for n in range(500))
     answer_anything(blog, lambda url: frame("<p>An item, of which there is little to say.</p>"))

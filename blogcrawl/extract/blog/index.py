@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
@@ -51,13 +51,8 @@ class Index:
 
 def listing_index(document: Document, drafts: Sequence[Draft]) -> Index:
     host = urls.host_of(document.url)
-    entries = [
-        entry
-        for entry in entries_of(drafts, document.resource, document.language, document.base_url)
-        if urls.host_of(entry.url) == host and _is_listed_post(entry)
-    ]
-    if sum(entry.has_page for entry in entries) * 2 > len(entries):
-        entries = [entry for entry in entries if entry.has_page or "#" in entry.url]
+    listed = entries_of(drafts, document.resource, document.language, document.base_url)
+    entries = _posts_among([entry for entry in listed if urls.host_of(entry.url) == host])
     onward = older_pages(document, {entry.key for entry in entries})
     return Index(document.url, _newest_first(entries), onward, document)
 
@@ -69,18 +64,32 @@ def feed_index(resource: Resource, home: Index | None = None) -> Index:
         raise UnreadableError("a feed of comments")
     drafts = feed.entries if home is None else _own_drafts(feed, resource.url, home)
     entries = entries_of(drafts, resource, feed.language)
-    dated = sum(bool(entry.draft.published) for entry in entries) * 2 > len(entries)
+    dated = _most(entries, lambda entry: bool(entry.draft.published))
     posts = [entry for entry in entries if not _is_standing_page(entry, dated)]
     onward = [feed.next_url] if feed.next_url else []
     return Index(resource.url, _newest_first(posts), onward, feed=feed)
 
 
-def _is_listed_post(entry: Entry) -> bool:
-    if not entry.has_page:
-        return bool(entry.draft.published and entry.draft.body)
-    if entry.draft.published:
-        return not addresses.is_elsewhere(entry.key) and not addresses.is_paged(entry.key)
-    return addresses.may_be_post(entry.key)
+def _posts_among(entries: list[Entry]) -> list[Entry]:
+    """A dated entry may have any address, such as /node.js, so these are judged together."""
+    if _most(entries, lambda entry: entry.has_page and addresses.is_elsewhere(entry.key)):
+        return []  # a forum's threads, a shop's goods or a folder of files
+    have_pages = _most(entries, lambda entry: entry.has_page)
+    are_numbered = _most(entries, lambda entry: addresses.is_paged(entry.key))
+
+    def is_post(entry: Entry) -> bool:
+        if not entry.has_page:
+            has_place = "#" in entry.url or not have_pages
+            return has_place and bool(entry.draft.published and entry.draft.body)
+        if entry.draft.published:
+            return are_numbered or not addresses.is_paged(entry.key)
+        return addresses.may_be_post(entry.key)
+
+    return [*filter(is_post, entries)]
+
+
+def _most(entries: list[Entry], test: Callable[[Entry], bool]) -> bool:
+    return sum(map(test, entries)) * 2 > len(entries)
 
 
 def _is_standing_page(entry: Entry, others_are_dated: bool) -> bool:

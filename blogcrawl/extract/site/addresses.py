@@ -21,7 +21,8 @@ _PAGE_NUMBER = re.compile(
 )
 _OFFSET = re.compile(r"[?&](?:skip|offset|start|startat|from|before|updated-max|cursor)=", re.I)
 _PERIOD = re.compile(
-    r"[/=]((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_01_archive)?(?:\.s?html?|\.php)?$"
+    r"(?:/|[?&](?:m|y|year|month|date|archive)=)"
+    r"((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_01_archive)?(?:\.s?html?|\.php)?$"
 )
 _DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-](0[1-9]|[12]\d|3[01]))?(?!\d)")
 

@@ -69,7 +69,7 @@ class _Harvest:
         if not is_settled and not state.is_exhaustive:
             oldest = min(filter(None, (by_feed.oldest, by_listing.oldest)), default=None)
             yield from self._stage(read_archives(state, self._reader, collector, oldest))
-        if state.neighbours.is_searching:
+        if state.neighbours.is_searching and not is_settled:
             yield from self._stage(self._read_guesses())
         if state.limits.refresh:
             yield from self._stage(self._read_unlisted())

@@ -8,7 +8,6 @@ from zlib import crc32
 
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry, name_of
-from blogcrawl.extract.text import letters
 from blogcrawl.model import Post
 
 _OPENING = 300  # characters in which two posts of one day and title differ
@@ -26,8 +25,8 @@ class Known(NamedTuple):
 
     @classmethod
     def of(cls, post: Post, entry: Entry) -> Known:
-        text = letters(post.text) or f"{post.title} {post.html}"
-        comments = letters("".join(comment.text for comment in post.comments))
+        text = _unspaced(post.text) or f"{post.title} {post.html}"
+        comments = _unspaced("".join(comment.text for comment in post.comments))
         # A calendar's empty pages differ only in their numbers.
         gist = text if len(text) > _OPENING or not entry.is_guess else _NUMBER.sub("", text)
         return cls(
@@ -37,7 +36,7 @@ class Known(NamedTuple):
             entry.is_from_feed,
             _digest(text[:_OPENING]),
             _digest(gist),
-            _digest(f"{letters(post.title or '')} {text} {comments}"),
+            _digest(f"{_unspaced(post.title or '')} {text} {comments}"),
         )
 
 
@@ -116,6 +115,10 @@ class Ledger:
 def _guid_key(entry: Entry) -> str:
     guid = entry.draft.guid
     return f"guid {guid} {entry.day}" if guid and guid != entry.url else ""
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _short(key: str) -> str:
