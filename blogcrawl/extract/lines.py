@@ -16,6 +16,7 @@ _LINE, _PARAGRAPH = "\n", "\n\n"
 class Piece(NamedTuple):
     text: str
     owner: Element  # the innermost element that holds it
+    place: Element  # the element whose text or tail it is
 
 
 class Line(NamedTuple):
@@ -55,12 +56,13 @@ def _tokens(parts: Sequence[Element], skip: Callable[[Element], bool]) -> Iterat
         preformatted = 0
         for event, element in walk:
             tag = element.tag
-            if tag in BLOCKS:
+            if tag in BLOCKS or tag == "legend":
                 yield _PARAGRAPH
             if event == "end":
                 preformatted -= tag == "pre"
                 if element.tail and (element is not part or len(parts) > 1):
-                    yield from _pieces(element.tail, next(element.iterancestors()), preformatted)
+                    tail = Piece(element.tail, next(element.iterancestors()), element)
+                    yield from _split(tail) if preformatted else (tail,)
                 continue
             preformatted += tag == "pre"
             if tag == "br":
@@ -68,12 +70,13 @@ def _tokens(parts: Sequence[Element], skip: Callable[[Element], bool]) -> Iterat
             elif element is not parts[0] and skip(element):
                 walk.skip_subtree()
             elif element.text:
-                yield from _pieces(element.text, element, preformatted)
+                text = Piece(element.text, element, element)
+                yield from _split(text) if preformatted else (text,)
     yield _PARAGRAPH
 
 
-def _pieces(text: str, owner: Element, preformatted: int) -> Iterator[Piece | str]:
-    first, *others = text.split("\n") if preformatted else (text,)
-    yield Piece(first, owner)
-    for other in others:
-        yield from (_LINE, Piece(other, owner))
+def _split(preformatted: Piece) -> Iterator[Piece | str]:
+    for number, text in enumerate(preformatted.text.split("\n")):
+        if number:
+            yield _LINE
+        yield preformatted._replace(text=text)

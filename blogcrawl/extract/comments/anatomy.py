@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.author import Name, names_around
+from blogcrawl.extract.comments.controls import LONGEST_CONTROLS, without_controls
+from blogcrawl.extract.comments.one_line import parted
 from blogcrawl.extract.comments.roles import Roles
 from blogcrawl.extract.comments.stamp import LONGEST_BYLINE, Stamp, find_stamp
 from blogcrawl.extract.dates import dates_on
@@ -26,7 +28,7 @@ _NUMBER = re.compile(r"\d+")
 _MOST_OBSERVED = 40
 _MOST_THEME_LINES = 6
 _FEWEST_ALIKE = 3
-_LONGEST_CONTROLS = 60
+_MOST_LINES_WITH_ONE_SAID = 3
 
 
 @dataclass(slots=True)
@@ -36,12 +38,20 @@ class Anatomy:
     roles: Roles
     stamp: Stamp | None
     names: list[Name]  # who may have written it, the likeliest first
+    is_one_line: bool  # the page shows its byline and its text on one
     text_lines: list[Line] = field(default_factory=list)
 
     @property
     def comment(self) -> Comment:
         author = self.names[0].text if self.names else None
         return Comment(joined(self.text_lines), author, self.stamp and self.stamp.iso)
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it has a date, or else a line such as "Ada wrote:"."""
+        if self.stamp or not self.names:
+            return bool(self.stamp)
+        return bool(signs.SAYS.search(self.lines[self.names[0].line].text))
 
     @property
     def byline(self) -> list[Line]:
@@ -52,19 +62,38 @@ class Anatomy:
 def dissect(items: Sequence[Item], document: Document, nested: Container[Element]) -> list[Anatomy]:
     """The comments of one list. `nested` holds the elements at which another comment starts."""
     _learn_date_order(items, document)
-    found = [_anatomy(item, document, nested) for item in items]
+    return _compared([_read(item, document, nested) for item in items])
+
+
+def dissect_lines(items: Sequence[tuple[Item, list[Line]]], document: Document) -> list[Anatomy]:
+    """The comments of one list, whose lines have been read and shared out already."""
+    _learn_date_order([item for item, _ in items], document)
+    found = [_anatomy(item, lines, Roles.of(item, document), document) for item, lines in items]
+    return _compared(found)
+
+
+def _read(item: Item, document: Document, nested: Container[Element]) -> Anatomy:
+    roles = Roles(item, document)
+    lines = lines_in(item, lambda element: element in nested or roles.is_furniture(element))
+    return _anatomy(item, lines, roles, document)
+
+
+def _anatomy(item: Item, lines: list[Line], roles: Roles, document: Document) -> Anatomy:
+    parts = []
+    if len(lines) <= _MOST_LINES_WITH_ONE_SAID and len(said := without_controls(lines)) == 1:
+        parts = parted(said[0])
+    lines = parts or lines
+    stamp = find_stamp(lines, roles, document)
+    return Anatomy(item, lines, roles, stamp, list(names_around(lines, stamp, roles)), bool(parts))
+
+
+def _compared(found: list[Anatomy]) -> list[Anatomy]:
+    """Their texts, without what they all have from the theme."""
     _demote_theme_words(found)
     for anatomy in found:
         anatomy.text_lines = _text_lines(anatomy)
     _drop_theme_lines(found)
     return found
-
-
-def _anatomy(item: Item, document: Document, nested: Container[Element]) -> Anatomy:
-    roles = Roles(item, document)
-    lines = lines_in(item, lambda element: element in nested or roles.is_furniture(element))
-    stamp = find_stamp(lines, roles, document)
-    return Anatomy(item, lines, roles, stamp, list(names_around(lines, stamp, roles)))
 
 
 def _learn_date_order(items: Sequence[Item], document: Document) -> None:
@@ -90,9 +119,9 @@ def _drop_theme_lines(found: list[Anatomy]) -> None:
     """A short line that closes nearly every comment, whatever its numbers, is the theme's too."""
     for _ in range(_MOST_THEME_LINES):
         longer = [anatomy.text_lines for anatomy in found if len(anatomy.text_lines) > 1]
-        endings = [_NUMBER.sub("", lines[-1].text[: _LONGEST_CONTROLS + 1]) for lines in longer]
+        endings = [_NUMBER.sub("", lines[-1].text[: LONGEST_CONTROLS + 1]) for lines in longer]
         ending, times = next(iter(Counter(endings).most_common(1)), ("", 0))
-        if times < max(_FEWEST_ALIKE, 0.8 * len(found)) or len(ending) > _LONGEST_CONTROLS:
+        if times < max(_FEWEST_ALIKE, 0.8 * len(found)) or len(ending) > LONGEST_CONTROLS:
             return
         for lines, own in zip(longer, endings, strict=True):
             if own == ending:
@@ -106,46 +135,12 @@ def _text_lines(anatomy: Anatomy) -> list[Line]:
     )
     byline = {number for number in marks if len(lines[number].text) <= LONGEST_BYLINE}
     if named := roles.text_within(lines, byline):
-        return _without_controls(named, keep_one=True)
+        return without_controls(named) or named[:1]
     bounds = [-1, *sorted(byline), len(lines)]
-    stretches = (_without_controls(lines[start + 1 : end]) for start, end in pairwise(bounds))
+    stretches = (without_controls(lines[start + 1 : end]) for start, end in pairwise(bounds))
     return max(stretches, key=_weight)
 
 
 def _weight(lines: list[Line]) -> int:
     """A subject line may be longer than the comment under it."""
     return sum(1 if line.pieces[0].owner.tag in HEADINGS else 2 * len(line.text) for line in lines)
-
-
-def _without_controls(lines: list[Line], keep_one: bool = False) -> list[Line]:
-    start = sum(1 for _ in _controls(iter(lines), opening=True))
-    end = len(lines) - sum(1 for _ in _controls(reversed(lines), opening=False))
-    return lines[start:end] or lines[:keep_one]
-
-
-def _controls(lines: Iterator[Line], opening: bool) -> Iterator[Line]:
-    """The lines at one end that number the comment, or that hold its buttons."""
-    for line in lines:
-        if len(line.text) > _LONGEST_CONTROLS:
-            return
-        is_verb = opening and signs.SAYS.match(line.text)
-        if not (is_verb or _holds_only_controls(line)):
-            return
-        yield line
-
-
-def _holds_only_controls(line: Line) -> bool:
-    unlinked = [piece for piece in line.pieces if not _is_button(piece.owner)]
-    rest = " ".join(piece.text for piece in unlinked)
-    if not signs.CONTROL.fullmatch(signs.CLOCK.sub("", rest)):
-        return False
-    # A paragraph of "+1" or ":)" is the comment itself.
-    return len(unlinked) < len(line.pieces) or line.pieces[0].owner.tag != "p"
-
-
-def _is_button(owner: Element) -> bool:
-    for element in (owner, *islice(owner.iterancestors(), 1)):
-        if element.tag == "a":
-            href = element.get("href", "")
-            return bool(signs.CONTROL_ADDRESS.search(href) or signs.COMMENT_ANCHOR.search(href))
-    return False

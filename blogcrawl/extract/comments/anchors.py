@@ -1,108 +1,123 @@
-"""Where on a page unnamed comments may be, and the dates there that may each belong to one."""
+"""Where on a page unnamed comments may be, and the bylines there that may each belong to one."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from lxml import etree
 
 from blogcrawl.extract.comments import signs
+from blogcrawl.extract.comments.labels import (
+    MOST_LABELS,
+    counters_on,
+    is_label,
+    labels_on,
+    reply_forms,
+)
+from blogcrawl.extract.comments.markup import is_aside, named_elements
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.fields.declared import TITLE_SEPARATOR, window_title
-from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.generator.selectors import PageNames
-from blogcrawl.extract.text import HEADINGS, raw_text, words
+from blogcrawl.extract.text import HEADINGS
 
 MAX_ANCHORS = 5000
 
-_MOST_LABELS = 20
-_LONGEST_HEADING = 160  # it may quote the post's title
-_LABEL_OPENING = 32
-_MOST_LABEL_WORDS = 5
+_SHORTEST_DATE = 3
 _LONGEST_DATE_LINE = 120
+_LONGEST_OPENING = 80  # of a text that begins with its byline
+_LONGEST_VERB_LINE = 60
 _LEVELS_ABOVE_LABEL = 3
-_COUNTED = re.compile(r"\d|[“«„\"「]")
+_LEVELS_ABOVE_COUNTER = 5  # it lies in the post's own box, or table
 _PROSE = re.compile(r"://|©|[^\W\d]{3}[.!?]$")
-_PLAIN_LABELS = ("div", "p", "b", "strong", "td", "legend")
 _NO_BYLINES = frozenset(("pre", "code", "option", "textarea", "head", "h1", "figcaption"))
 
 
-def labels_on(document: Document) -> list[Element]:
-    """Headings such as "3 comments", in document order. Call it through `document.once`."""
-    # An engine's themes mark a heading as one. A hand-made page may just print it in bold.
-    tags = HEADINGS[1:] if detect_engine(document) else HEADINGS[1:] + _PLAIN_LABELS
-    labels = islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS)
-    return [label for label in labels if not is_posts_title(label, document)]
+class Anchor(NamedTuple):
+    """A run of text that shows something like a date, or ends in "wrote:"."""
+
+    owner: Element  # the innermost element that holds it
+    place: Element  # the element whose text or tail it is
+    is_dated: bool
 
 
-def is_posts_title(heading: Element, document: Document) -> bool:
-    """A post may well be called "Comments on the draft"."""
-    text = words(raw_text(heading)[:_LONGEST_HEADING])
-    return any(
-        words(part) == text for part in TITLE_SEPARATOR.split(window_title(document)) if part
-    )
-
-
-def is_label(element: Element) -> bool:
-    if element.tag not in HEADINGS:
-        text = element.text
-        return bool(text and len(text) < _LABEL_OPENING and signs.BARE_LABEL.fullmatch(text))
-    if len(text := raw_text(element).strip()) > _LONGEST_HEADING:
-        return False
-    if not signs.LABEL.search(text, 0, _LABEL_OPENING) or signs.NOT_THIS_POST.search(text[:20]):
-        return False
-    return len(text.split()) <= _MOST_LABEL_WORDS or bool(_COUNTED.search(text))
-
-
-def find_anchors(
-    document: Document, areas: list[Element], body: Sequence[Element]
-) -> list[Element]:
-    """The elements that show something like a date, where the markup leaves room for comments."""
-    anchors: dict[Element, None] = {}
+def find_anchors(document: Document, areas: list[Element], body: Sequence[Element]) -> list[Anchor]:
+    """The anchors that stand where the markup leaves room for comments."""
+    anchors: dict[Anchor, None] = {}
     searched: set[Element] = set()
+    # An article, too, may quote what someone said. Without dates, only a form tells them apart.
+    undated_too = bool(document.once(reply_forms))
     for scope in _scopes(document, areas, body):
         if scope not in searched and searched.isdisjoint(scope.iterancestors()):
             searched.add(scope)
-            anchors.update(dict.fromkeys(islice(_dated(scope), MAX_ANCHORS - len(anchors))))
+            found = _anchors_in(scope, undated_too)
+            anchors.update(dict.fromkeys(islice(found, MAX_ANCHORS - len(anchors))))
     return list(anchors)
 
 
 def _scopes(document: Document, areas: list[Element], body: Sequence[Element]) -> Iterator[Element]:
-    if areas or signs.TELLING_NAME.search(document.once(PageNames).joined):
-        # A theme that names its parts would have named or headed its comments.
+    if areas:
         yield from areas
-        headings = [area for area in areas if area.tag in HEADINGS]
-        for label in headings[:_MOST_LABELS] if areas else document.once(labels_on):
+        for label in [area for area in areas if _is_heading(area)][:MOST_LABELS]:
             yield from _following(label, _LEVELS_ABOVE_LABEL)
+    elif signs.TELLING_NAME.search(document.once(PageNames).joined):
+        # A theme that names its parts would have named, headed or counted its comments.
+        yield from _announced(document)
     elif body and not document.once(labels_on):
         yield from _following(body[-1], None)
     else:
         yield document.root
 
 
+def _announced(document: Document) -> Iterator[Element]:
+    if labels := document.once(labels_on):
+        for label in labels:
+            yield from _following(label, _LEVELS_ABOVE_LABEL)
+    elif counters := list(document.once(counters_on)):
+        yield from _following(counters[-1], _LEVELS_ABOVE_COUNTER)
+    else:
+        for form in document.once(reply_forms)[:1]:
+            yield from form.itersiblings(preceding=True)
+    yield from (box for box in document.once(named_elements)[:1] if not is_aside(box))
+
+
+def _is_heading(area: Element) -> bool:
+    return area.tag in HEADINGS or is_label(area)
+
+
 def _following(element: Element, levels: int | None) -> Iterator[Element]:
+    yield element  # for the text after it
     for holder in islice((element, *element.iterancestors()), levels):
         yield from holder.itersiblings()
 
 
-def _dated(scope: Element) -> Iterator[Element]:
-    ruled = {rule.getparent() for rule in scope.iter("hr")}
+def _anchors_in(scope: Element, undated_too: bool) -> Iterator[Anchor]:
     walk = etree.iterwalk(scope, events=("start",))
     for _, element in walk:
         if element.tag in _NO_BYLINES:
             walk.skip_subtree()
         elif element.tag == "time" or _looks_dated(element.text):
-            yield element
-        if _looks_dated(element.tail) and element is not scope:
-            parent = next(element.iterancestors())
-            # Between rules, comments have no boxes, and the element before the date opens one.
-            yield element if parent in ruled and element.tag != "br" else parent
+            yield Anchor(element, element, is_dated=True)
+        elif undated_too and element.tag != "a" and _ends_in_verb(element.text):
+            yield Anchor(element, element, is_dated=False)
+        if (is_dated := _looks_dated(element.tail)) or (
+            undated_too and _ends_in_verb(element.tail)
+        ):
+            yield Anchor(next(element.iterancestors(), element), element, is_dated)
 
 
 def _looks_dated(text: str | None) -> bool:
-    if not text or len(text := text.strip()) > _LONGEST_DATE_LINE:
+    if not text or len(text := text.strip()) < _SHORTEST_DATE:
         return False
-    return bool(text and signs.DATE_HINT.search(text) and not _PROSE.search(text))
+    if ": " in text and (opening := signs.DATE_AND_COLON.search(text, 0, _LONGEST_OPENING)):
+        text = text[: opening.end()]
+    is_short = len(text) <= _LONGEST_DATE_LINE
+    return bool(is_short and signs.DATE_HINT.search(text) and not _PROSE.search(text))
+
+
+def _ends_in_verb(text: str | None) -> bool:
+    if not text or not (text := text.rstrip()).endswith((":", "…", "...")):
+        return False
+    return len(text) <= _LONGEST_VERB_LINE and bool(signs.SAYS.search(text))

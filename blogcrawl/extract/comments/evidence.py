@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item
-from blogcrawl.extract.comments.anchors import is_posts_title
+from blogcrawl.extract.comments.labels import counters_on, is_posts_title
 from blogcrawl.extract.comments.lookalikes import (
     are_of_other_posts,
     are_teasers,
     comment_link,
     links_over,
-    post_at,
 )
-from blogcrawl.extract.comments.paging import post_key
+from blogcrawl.extract.comments.paging import post_at, post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.text import HEADINGS, length_up_to, text_of
@@ -25,6 +24,7 @@ _SHORT_LINE = 32
 _LONGEST_PREAMBLE = 400  # between the label and the first comment
 _SHORTEST_POST = 200
 _MOST_STEPS = 400
+_NEAR = 8  # runs of text
 _MOST_NAME_DIGITS = 4
 _SENTENCE = re.compile(r"\w[.!?。！？)]")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
@@ -35,7 +35,7 @@ def are_comments(
     items: list[Item],
     label: Element | None,
     document: Document,
-    in_area: bool,
+    areas: list[Element],
 ) -> bool:
     """`sample` is the first of `items` taken apart; `label` is the last one above them."""
     headings = (heading for part in items[0] for heading in part.iter(*HEADINGS[:3]))
@@ -47,20 +47,34 @@ def are_comments(
     heading = next((text for text, owner in before if owner.tag in HEADINGS), "")
     if signs.PINGBACK.match(heading.lstrip("0123456789 ")):
         return False
-    prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
+    in_area = not set(areas).isdisjoint(items[0][0].iterancestors())
     if in_area or any(_speaks_as_comment(found, document) for found in sample):
         return True
-    if _is_labelled(before, label):
-        is_timed = any(signs.CLOCK.search(line.text) for line in sample[0].byline)
-        if len(items) > 1 or is_timed:
-            return bool(prose) or (label is not None and label.tag in HEADINGS)
-        return bool(prose) and _is_plain(sample[0])
-    return (
-        prose >= _SHORTEST_POST
-        and len({found.comment.author for found in sample}) > 1
-        and all(_is_plain(found) and (label is not None or _is_unlinked(found)) for found in sample)
-        and _are_adjacent(items)
-    )
+    if label in (counters := document.once(counters_on)):
+        if counters[label] == len(items) and _closes_a_text(before, label):
+            return True
+        label = None
+    prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
+    if not _is_labelled(before, label):
+        is_talk = prose >= _SHORTEST_POST and _is_conversation(sample) and _are_adjacent(items)
+        return is_talk and (label is not None or all(map(_is_unlinked, sample)))
+    if len(items) > 1 or _is_timed(sample[0]):
+        return bool(prose) or (label is not None and label.tag in HEADINGS)
+    return bool(prose) and _is_plain(sample[0]) and not _may_be_posts_footer(sample[0])
+
+
+def _is_conversation(sample: list[Anatomy]) -> bool:
+    authors = {found.comment.author for found in sample}
+    return len(authors) > 1 and all(found.stamp and _is_plain(found) for found in sample)
+
+
+def _is_timed(found: Anatomy) -> bool:
+    return any(signs.CLOCK.search(line.text) for line in found.byline)
+
+
+def _may_be_posts_footer(found: Anatomy) -> bool:
+    """One byline under some paragraphs that have no box is likelier the post's own."""
+    return len(found.item) > 1 and found.lines[0] in found.text_lines
 
 
 def _texts_before(element: Element) -> Iterator[tuple[str, Element]]:
@@ -88,6 +102,15 @@ def _is_labelled(before: list[tuple[str, Element]], label: Element | None) -> bo
     return False
 
 
+def _closes_a_text(before: list[tuple[str, Element]], counter: Element) -> bool:
+    """Whether the counter stands just above, under the post's text rather than under its title."""
+    near = takewhile(lambda entry: len(entry[0]) <= _SHORT_LINE, before[:_NEAR])
+    if all(owner is not counter for _, owner in near):
+        return False
+    above = takewhile(lambda entry: entry[1].tag not in HEADINGS, before[: 2 * _NEAR])
+    return any(len(text) > 2 * _SHORT_LINE for text, _ in above)
+
+
 def _speaks_as_comment(found: Anatomy, document: Document) -> bool:
     """Whether it has an address of its own on this page."""
     link = comment_link(found.item)
@@ -101,8 +124,10 @@ def _is_plain(found: Anatomy) -> bool:
         return False
     if sum(map(str.isdigit, comment.author)) > _MOST_NAME_DIGITS:
         return False
-    is_quoted = found.item[0].tag in ("tr", "td", "blockquote", "figure")
-    return not is_quoted and bool(_SENTENCE.search(comment.text))
+    # A table or a list of changes has names and dates too, though seldom the time of day.
+    is_a_row = (found.item[0].tag in ("tr", "td") or found.is_one_line) and not _is_timed(found)
+    is_quoted = found.item[0].tag in ("blockquote", "figure")
+    return not (is_a_row or is_quoted) and bool(_SENTENCE.search(comment.text))
 
 
 def _is_unlinked(found: Anatomy) -> bool:

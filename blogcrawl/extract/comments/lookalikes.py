@@ -6,7 +6,7 @@ from itertools import islice
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item
-from blogcrawl.extract.comments.paging import post_key
+from blogcrawl.extract.comments.paging import post_at, post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.declared import window_title
@@ -18,9 +18,9 @@ _MOST_LINKS = 20
 _LINKED_SAMPLE = 12
 
 
-def comment_link(item: Item) -> Element | None:
+def comment_link(item: Item, most_links: int = _MOST_LINKS) -> Element | None:
     """The item's first link to a comment."""
-    links = (link for part in item for link in islice(part.iter("a"), _MOST_LINKS))
+    links = (link for part in item for link in islice(part.iter("a"), most_links))
     return next((link for link in links if signs.COMMENT_ANCHOR.search(link.get("href", ""))), None)
 
 
@@ -41,11 +41,6 @@ def are_of_other_posts(items: list[Item], document: Document) -> bool:
 
 def _is_date_or_control(label: str) -> bool:
     return bool(signs.DATE_HINT.search(label) or signs.CONTROL.fullmatch(label[:_LONGEST_CONTROL]))
-
-
-def post_at(href: str | None, document: Document) -> str:
-    is_here = not href or href.startswith("#")
-    return post_key((not is_here and document.absolute(href)) or document.url)
 
 
 def are_teasers(sample: list[Anatomy], document: Document) -> bool:

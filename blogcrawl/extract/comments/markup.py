@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import islice, takewhile
+from itertools import islice
 
 from blogcrawl.extract.comments import signs
-from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
+from blogcrawl.extract.comments.anatomy import Anatomy, dissect
+from blogcrawl.extract.comments.boxes import SAMPLE, with_definitions
 from blogcrawl.extract.comments.lookalikes import are_of_other_posts
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
@@ -16,7 +17,6 @@ from blogcrawl.extract.text import names_of
 
 _BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote", "table", "tr"))
 _AREAS = _BOXES | {"ol", "ul", "aside", "form", "footer", "h2", "h3", "h4"}
-_SAMPLE = 3
 _FULL = 3  # a name counts two, and a date one
 _MOST_KINDS = 12
 _ASIDE_LEVELS = 4
@@ -39,7 +39,7 @@ def named_areas(document: Document) -> list[Element]:
         is_area = any(map(signs.AREA.fullmatch, _own_names(element)))
         if is_area and areas.keys().isdisjoint(element.iterancestors()) and not _is_page(element):
             areas[element] = None
-    return [area for area in areas if not _is_aside(area)]
+    return [area for area in areas if not is_aside(area)]
 
 
 def marked_comments(document: Document) -> list[Anatomy]:
@@ -59,14 +59,14 @@ def marked_comments(document: Document) -> list[Anatomy]:
 
 def _may_be_comments(kind: list[Element], document: Document) -> bool:
     first = kind[0]
-    return not _is_aside(first) and not are_of_other_posts([[box] for box in kind], document)
+    return not is_aside(first) and not are_of_other_posts([[box] for box in kind], document)
 
 
 def _is_numbered(element: Element) -> bool:
     return bool(signs.ITEM_ID.fullmatch(element.get("id", "")[:80]))
 
 
-def _is_aside(element: Element) -> bool:
+def is_aside(element: Element) -> bool:
     """Whether it lies in a sidebar or in a box of recent comments."""
     boxes = (element, *islice(element.iterancestors("div", "ul", "ol", "section"), _ASIDE_LEVELS))
     for box in boxes:
@@ -109,7 +109,7 @@ def _names_an_item(name: str) -> bool:
 
 def _merit(kind: list[Element], document: Document) -> int:
     """How fully the first few read as comments."""
-    sample = [_item(element) for element in kind[:_SAMPLE] if not _is_page(element)]
+    sample = [with_definitions(element) for element in kind[:SAMPLE] if not _is_page(element)]
     fullness = [_fullness(anatomy) for anatomy in dissect(sample, document, set(kind))] or [0]
     in_area = not set(document.once(named_areas)).isdisjoint(kind[0].iterancestors())
     if in_area or _is_numbered(kind[0]):
@@ -125,7 +125,7 @@ def _fullness(anatomy: Anatomy) -> int:
 
 
 def _read(elements: list[Element], document: Document) -> list[Anatomy]:
-    items = [_item(element) for element in elements if not _is_pingback(element)]
+    items = [with_definitions(element) for element in elements if not _is_pingback(element)]
     return [
         anatomy
         for anatomy in dissect(items, document, set(elements))
@@ -138,10 +138,3 @@ def _is_pingback(element: Element) -> bool:
     lists = (names_of(holder) for holder in islice(element.iterancestors(), 2))
     names = (name for names in lists for name in names.split() if "comment" not in name)
     return any(map(signs.PINGBACK.search, (names_of(element), *names)))
-
-
-def _item(element: Element) -> Item:
-    """A term goes with its definitions."""
-    if element.tag != "dt":
-        return [element]
-    return [element, *takewhile(lambda sibling: sibling.tag == "dd", element.itersiblings())]

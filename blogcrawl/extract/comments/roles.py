@@ -34,6 +34,14 @@ class Roles:
         if len(item) > 1:
             self.is_furniture(item[0])
 
+    @classmethod
+    def of(cls, item: Sequence[Element], document: Document) -> Roles:
+        """Filled at once."""
+        roles = cls(item, document)
+        for element in (inner for part in item for inner in part.iter() if inner is not item[0]):
+            roles.is_furniture(element)
+        return roles
+
     def is_furniture(self, element: Element) -> bool:
         """Whether the element is a form or a button. Otherwise its role, if any, is noted."""
         if ruled := self._ruled.get(element):

@@ -8,7 +8,7 @@ from itertools import islice
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy
-from blogcrawl.extract.comments.anchors import is_label
+from blogcrawl.extract.comments.labels import is_label, reply_forms
 from blogcrawl.extract.comments.linked_data import described_comments
 from blogcrawl.extract.comments.markup import marked_comments, named_areas
 from blogcrawl.extract.comments.nesting import nested_comments
@@ -21,6 +21,7 @@ from blogcrawl.extract.text import HEADINGS, length_up_to, names_of
 from blogcrawl.model import Comment
 
 _LONGEST_NOTICE = 300  # "Comments are closed", and the like
+_LONGEST_LABEL = 40
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection
     comments = nested_comments([anatomy for anatomy in found if _is_worth_keeping(anatomy)])
     comments = comments or described_comments(document)
     boxes = [part for anatomy in found for part in anatomy.item]
-    forms = _reply_forms(document)
+    forms = document.once(reply_forms)
     holders = {holder for element in (*boxes[:1], *forms) for holder in element.iterancestors()}
     areas = [area for area in areas if area in holders or _is_notice(area)]
     labels = _labels_over([*boxes[:1], *forms])
@@ -50,10 +51,19 @@ def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection
     has_area = any("disqus" not in names_of(inner) for inner in areas if not _is_embed(inner))
     return CommentSection(
         comments,
-        list(dict.fromkeys((*areas, *labels, *boxes, *forms))),
+        list(dict.fromkeys((*areas, *labels, *boxes, *_list_of(found), *forms))),
         more_pages,
         is_open=bool(comments or found or forms or more_pages or has_area),
     )
+
+
+def _list_of(found: list[Anatomy]) -> list[Element]:
+    """The element that holds only these comments, whose text may lie loose in it."""
+    holder = found[0].item[0].getparent() if found else None
+    if holder is None or not any(line.pieces[0].owner is holder for line in found[0].lines):
+        return []
+    most = sum(len(line.text) for anatomy in found for line in anatomy.lines) + _LONGEST_LABEL
+    return [holder] if length_up_to(holder, most) <= most else []
 
 
 def _unformed_length(area: Element) -> int:
@@ -77,14 +87,6 @@ def _is_embed(area: Element) -> bool:
     return length_up_to(area, 0) == 0 or area.find(".//*[@id='disqus_thread']") is not None
 
 
-def _reply_forms(document: Document) -> list[Element]:
-    """The forms with a text area, but for one that a whole page is wrapped in."""
-    fields = document.root.iter("textarea")
-    forms = dict.fromkeys(form for found in fields for form in found.iterancestors("form"))
-    limit = 5 * _LONGEST_NOTICE
-    return [form for form in forms if length_up_to(form, limit) <= limit]
-
-
 def _labels_over(elements: list[Element]) -> list[Element]:
     """The headings just above the list and the form."""
     holders = (
@@ -92,7 +94,7 @@ def _labels_over(elements: list[Element]) -> list[Element]:
     )
     above = (near for holder in holders for near in islice(holder.itersiblings(preceding=True), 2))
     headings = (heading for near in above for heading in (near, *near[:1]))
-    return [heading for heading in headings if heading.tag in HEADINGS and is_label(heading)]
+    return [heading for heading in headings if is_label(heading)]
 
 
 def _is_worth_keeping(anatomy: Anatomy) -> bool:

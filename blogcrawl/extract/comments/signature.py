@@ -1,85 +1,66 @@
-"""Finds comments that no markup names: like-built boxes, each with an author, a date and a text."""
+"""Finds comments that no markup names: like-built bylines, each with an author and a text."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
-from typing import NamedTuple
 
-from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, dissect
-from blogcrawl.extract.comments.anchors import find_anchors, labels_on
-from blogcrawl.extract.comments.boxes import items_around, sample_of
+from blogcrawl.extract.comments.anchors import Anchor, find_anchors
+from blogcrawl.extract.comments.boxes import (
+    SAMPLE,
+    are_whole,
+    boxed_items,
+    is_line,
+    levels_above,
+    sample_of,
+)
 from blogcrawl.extract.comments.evidence import are_comments
+from blogcrawl.extract.comments.labels import counters_on
+from blogcrawl.extract.comments.series import likeliest_series
+from blogcrawl.extract.comments.unboxed import unboxed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.generator.selectors import PageNames
-from blogcrawl.extract.text import BLOCKS
-
-_MOST_SERIES = 8
-_MOST_BYLINE_LINKS = 6
-
-
-class _Series(NamedTuple):
-    """What the dates of one list have in common."""
-
-    has_address: bool  # their lines link to a comment
-    label: Element | None  # the last one above them
-    build: tuple[object, ...]
+from blogcrawl.extract.text import common_ancestor
 
 
 def signed_comments(
     document: Document, areas: list[Element], body: Sequence[Element]
 ) -> list[Anatomy]:
     anchors = find_anchors(document, areas, body)
-    for series, dates in _likeliest_series(anchors, body, document) if anchors else ():
-        if len(dates) == 1 and series.label is None and not (areas or series.has_address):
-            continue
-        if not (items := items_around(dates, series.label, document)):
-            continue
-        in_area = not set(areas).isdisjoint(items[0][0].iterancestors())
-        if are_comments(sample_of(items, document), items, series.label, document, in_area):
-            found = dissect(items, document, {item[0] for item in items})
-            return [anatomy for anatomy in found if anatomy.stamp]
+    for series, own in likeliest_series(anchors, areas, body, document) if anchors else ():
+        is_announced = areas or series.label is not None or document.once(counters_on)
+        is_worth_reading = is_announced or (series.is_dated and (series.has_address or own[1:]))
+        if is_worth_reading and (found := _read(own, series.label, areas, body, document)):
+            return [anatomy for anatomy in found if anatomy.is_signed]
     return []
 
 
-def _likeliest_series(
-    dates: list[Element], body: Sequence[Element], document: Document
-) -> list[tuple[_Series, list[Element]]]:
-    order = {element: number for number, element in enumerate(document.once(PageNames).elements)}
-    start = order[body[0]] if body else 0
-    labels = [label for label in document.once(labels_on) if order[label] > start]
-    in_body = {element for part in body for element in part.iter()}
-    found = defaultdict(list)
-    for date in sorted(dates, key=order.__getitem__):
-        above = bisect_right(labels, order[date], key=order.__getitem__)
-        if above or (order[date] > start and date not in in_body):
-            label = labels[above - 1] if above else None
-            found[_Series(_has_own_address(date), label, _build(date))].append(date)
-    return sorted(found.items(), key=lambda entry: _promise(*entry), reverse=True)[:_MOST_SERIES]
+def _read(
+    anchors: list[Anchor],
+    label: Element | None,
+    areas: list[Element],
+    body: Sequence[Element],
+    document: Document,
+) -> list[Anatomy]:
+    """The comments with these bylines: in their boxes, or else as a run of lines."""
+    apart = body[-1:] if label is None else [label, *body[-1:]]
+    stops = {holder for element in apart for holder in (element, *element.iterancestors())}
+    owners = list(dict.fromkeys(anchor.owner for anchor in anchors))
+    is_loose = owners[0] in stops or _share_an_owner(anchors)
+    levels = [] if is_loose else levels_above(owners, stops)
+    if (items := boxed_items(levels, document)) is None:
+        return []
+    if items:
+        is_list = are_comments(sample_of(items, document), items, label, document, areas)
+        return dissect(items, document, {item[0] for item in items}) if is_list else []
+    holders = owners if is_loose else [next(box.iterancestors(), box) for box in levels[-1]]
+    found = unboxed_comments(common_ancestor(holders), anchors, stops, document)
+    sample, items = found[:SAMPLE], [anatomy.item for anatomy in found]
+    is_list = are_whole(sample) and are_comments(sample, items, label, document, areas)
+    return found if is_list else []
 
 
-def _promise(series: _Series, dates: list[Element]) -> tuple[bool, bool, int]:
-    return series.has_address, series.label is not None, len(dates)
-
-
-def _has_own_address(date: Element) -> bool:
-    line = date if date.tag in BLOCKS else next(date.iterancestors(*BLOCKS), date)
-    links = islice(line.iter("a"), _MOST_BYLINE_LINKS)
-    return any(signs.COMMENT_ANCHOR.search(link.get("href", "")) for link in links)
-
-
-def _build(date: Element) -> tuple[object, ...]:
-    """Its tag and class, and its parent's. Further up, classes change with each comment."""
-    if date.tag in BLOCKS:
-        return date.tag, None if date.tag == "li" else _first_class(date)
-    parent = next(date.iterancestors(), date)
-    is_vague = not date.get("class") and parent.tag not in ("li", "dt")
-    return date.tag, _first_class(parent if is_vague else date), parent.tag
-
-
-def _first_class(element: Element) -> str:
-    return element.get("class", "").partition(" ")[0]
+def _share_an_owner(anchors: list[Anchor]) -> bool:
+    """Whether the bylines are loose text in one element, parted only by rules or line breaks."""
+    owners = {anchor.owner for anchor in anchors}
+    return len(owners) == 1 < len(anchors) and not is_line(anchors[0].owner)

@@ -16,9 +16,10 @@ _COMMENTS = r"""
     [ck]omm?[ea]n?t[aáie]\w* comments? coment[aá]ri\w+ responses? repl(?:y|ies) thoughts?~on
     discussion reactions? reacties? réactions? réponses? respuestas? respostas? rispost[ae]
     antwort(?:en)? gedanken?~zu yorum\w* hozzászólás\w* bình~luận phản~hồi комментари\w+ коментар\w*
-    реакци\w+ отзыв\w* ответ\w* σχόλι\w απαντήσεις تعليق\w* التعليقات دیدگاه\w* תגובות
+    реакци\w+ отзыв\w* ответ\w* σχόλι\w απαντήσεις تعليق\w* التعليقات دیدگاه\w* نظرات תגובות
+    skomentuj komentār\w+ megjegyzés\w* टिप्पणि\w*
 """
-_UNSPACED_COMMENTS = "コメント 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
+_UNSPACED_COMMENTS = "コメント ツッコミ 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
 _SAYS = r"""
     says said wrote writes replied replies responds commented added sagte? schrieb schreibt meinte?
     hat~gesagt a~dit dit a~écrit dice dijo escribió disse diz ha~detto scrive zegt schreef zei
@@ -39,7 +40,7 @@ _CONTROLS = r"""
     like share(?:~it)?
     (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
     beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 (?:by~)?(?:post~)?author
-    profile homepage website www e-?mail
+    (?:from|name|date|subject): profile homepage website www e-?mail
     zitieren zum~antworten~anmelden rate~this
     expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
     your~comment~is~awaiting~moderation
@@ -54,14 +55,17 @@ NOT_THIS_POST = _pattern(
     últimos recentes ultimi laatste последние свежие недавние πρόσφατα gần~đây mới~nhất""",
 )
 SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
-BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
+BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
-CONTROL = _pattern(r"[\W\d]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
+CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
 DATE_HINT = re.compile(
     r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
     r"|\d年\s?\d|\d ?[天日時时分]\w?前"
-    r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há) \d|\d \w+ (?:her|fa)$"
+    r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há)\s\d"
+    r"|\d\s\w+ (?:her|fa|sedan|siden|sitten|önce|atrás)$"
 )
+DATE_AND_COLON = re.compile(r"\d\d(?:\s?[ap]\.?m\.?)?[)\]]?(?: \w+)?\s?:\s+(?=\S)", re.I)
+SIGN_OFF = re.compile(r"[-–—~#]\s?\D|(?:posted|comment) by\b", re.I)
 SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
@@ -80,7 +84,7 @@ AREA = _pattern(
     r"(?:[a-z]+[-_]+)?(?:{}(?:e?s|e)(?:[-_]*{})?|{}[-_]*(?:area|list|section|form|respond))"
     r"|respond|responses|disqus_thread|trackbacks",
     _NOUN,
-    "area list section wrap wrapper container block box title header heading closed",
+    "area list section wrap wrapper container block box title head header heading closed",
     _NOUN,
 )
 STATE_CLASS = _pattern(r"{}[-_]", "has no with without category tag is show hljs")
@@ -100,5 +104,5 @@ CONTROL_CLASS = _pattern(
 DEPTH_CLASS = re.compile(r"(?:depth|level)[-_]?(\d{1,3})\b")
 
 # Addresses.
-COMMENT_ANCHOR = re.compile(r"#(?:[\w-]*comment[\w-]*?|c|cmt)[-_]?\d", re.I)
+COMMENT_ANCHOR = re.compile(r"#(?:[\w-]*comment[\w-]*?(?:\d|[\da-f]{12})|(?:c|cmt)[-_]?\d+$)", re.I)
 CONTROL_ADDRESS = re.compile(r"^$|^javascript:|^#|replytocom=|#respond$|wp-login", re.I)

@@ -13,7 +13,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.fields import author_names
 from blogcrawl.extract.generator.engines import Engine, standards
-from blogcrawl.extract.generator.selectors import Selector, first_match
+from blogcrawl.extract.generator.selectors import PageNames, Selector, first_match
 from blogcrawl.extract.text import HEADINGS, contains, is_hidden, names_of, squash, text_of
 
 METHOD = "generator"
@@ -165,18 +165,16 @@ class PostReader:
 
     def _heading_over(self, box: Element) -> list[Element]:
         """The last date heading that stands before the post's body."""
-        headings, order = self._date_headings
-        if not headings:
+        if not (headings := self._date_headings):
             return []
+        order = self._document.once(PageNames).position
         start = order[next(iter(self.body(box)), box)]
         before = bisect_left(headings, start, key=order.__getitem__)
         return headings[max(before - 1, 0) : before]
 
     @cached_property
-    def _date_headings(self) -> tuple[list[Element], dict[Element, int]]:
-        root = self._document.root
-        headings = first_match(self._rules.date_heading, root, self._document)
-        return headings, {found: n for n, found in enumerate(root.iter())} if headings else {}
+    def _date_headings(self) -> list[Element]:
+        return first_match(self._rules.date_heading, self._document.root, self._document)
 
 
 def _value(element: Element, selector: Selector) -> str:

@@ -37,6 +37,11 @@ class PageNames:
         self._found: dict[str, list[Element]] = {}
         self._spelled: dict[bytes, bool] = {}
 
+    @cached_property
+    def position(self) -> dict[Element, int]:
+        """Each element's number in document order."""
+        return dict(zip(self.elements, range(len(self.elements)), strict=True))
+
     def called(self, name: str) -> list[Element]:
         """The elements with this class or id, in document order."""
         if name not in self._found:
