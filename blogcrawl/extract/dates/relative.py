@@ -17,8 +17,7 @@ _LONGEST_NUMBER = 3  # digits
 class Ago(NamedTuple):
     start: int
     end: int
-    amount: int
-    unit: str
+    amounts: tuple[tuple[str, int], ...]  # of each unit, the smallest last
 
 
 def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
@@ -27,8 +26,8 @@ def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
         return None
     from dateutil.relativedelta import relativedelta
 
-    then = now - relativedelta(**{ago.unit: ago.amount})  # type: ignore[arg-type]
-    if ago.unit in ("seconds", "minutes", "hours"):
+    then = now - relativedelta(**dict(ago.amounts))  # type: ignore[arg-type]
+    if ago.amounts[0][0] in ("seconds", "minutes", "hours"):
         return ago.start, ago.end, then.isoformat(timespec="seconds")
     clock, end = time_after(text, ago.end)
     return ago.start, end, (datetime.combine(then, clock) if clock else then.date()).isoformat()
@@ -47,7 +46,14 @@ def _find_phrase(text: str) -> Ago | None:
             start, end = found[first].start(), found[last - 1].end()
             if counts or last - first > 2 or _stands_alone(text, start, end):
                 amount, unit = meaning.split()
-                return Ago(start, end, counts[0] if counts else int(amount), unit)
+                own = (unit, counts[0] if counts else int(amount))
+                # In "2 years, 3 months ago" the larger unit shares the last word.
+                opening = words[max(0, first - 2) : first]
+                larger = phrases.get(" ".join((*opening, *words[first + 2 : last])))
+                if larger and first >= 2 and opening[0] == words[first] == "#":
+                    count = found[first - 2]
+                    return Ago(count.start(), end, ((larger.split()[1], int(count[0])), own))
+                return Ago(start, end, (own,))
     return None
 
 
