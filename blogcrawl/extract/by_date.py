@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
+from urllib.parse import parse_qsl, urlsplit
 
 from blogcrawl.extract.dates import DatedNode
 from blogcrawl.extract.document import Document
@@ -13,6 +14,7 @@ from blogcrawl.extract.entries.dating import by_mark, datelines, yearless_dateli
 from blogcrawl.extract.entries.layout import Layout
 from blogcrawl.extract.entries.records import cuts, group_by_path
 from blogcrawl.extract.entries.strays import lone_records
+from blogcrawl.extract.entries.verdict import title_kind
 from blogcrawl.extract.entries.words import kind_of
 
 _MOST_GROUPS = 4
@@ -51,7 +53,26 @@ def _candidates(found: list[DatedNode], document: Document) -> Iterator[Candidat
             # Dates in the midst of texts, as in their tables, lead to the posts but date none.
             if 2 * sum(bool(day.date) for day in days) > len(days):
                 yield candidate
-    if kind_of(document.url).is_archive:
-        grouped = {mark for marks in groups for mark in marks}
-        for day in lone_records([d for mark, d in dates.items() if mark not in grouped], document):
-            yield judge([day], document, "date")
+    grouped = {mark for marks in groups for mark in marks}
+    yield from _lone_candidates([d for mark, d in dates.items() if mark not in grouped], document)
+
+
+def _lone_candidates(dates: list[DatedNode], document: Document) -> Iterator[Candidate]:
+    """A month, or a listing's last page, may have just one post."""
+    is_archive = kind_of(document.url).is_archive
+    if is_archive or "?" in document.url:
+        for day in lone_records(dates, document):
+            candidate = judge([day], document, "date")
+            if is_archive or any(_is_shown_elsewhere(e, document.url) for e in candidate.entries):
+                yield candidate
+
+
+def _is_shown_elsewhere(entry: Draft, page_url: str) -> bool:
+    """Whether the script that wrote this page shows the post when it is asked another question."""
+    page, post = urlsplit(page_url), urlsplit(entry.url or "")
+    asked, own = dict(parse_qsl(page.query)), dict(parse_qsl(post.query))
+    title = entry.sources.get("title")
+    # A plain link above a text may as well lead to its category.
+    is_titled = title is not None and (title.tag != "a" or len(title_kind(entry)) == 1)
+    is_other = own.keys() - asked.keys() and asked.keys() - own.keys()
+    return bool(is_titled and is_other) and page.path == post.path

@@ -150,6 +150,31 @@ def test_a_month_with_one_post_is_a_listing():
     assert heads(find_listing(month)) == expected(1)
 
 
+LONE = '<table><tr><td><b>{title}</b></td><td><font>{date}</font></td></tr><tr><td><font>{lines}<br><br>(May 5, 2019) {excerpt}</font></td></tr><tr><td><a href="/index.php?id=7">comments (2)</a></td></tr></table>'  # fmt: skip
+
+
+def test_a_last_page_with_one_post_is_a_listing_and_the_posts_own_page_is_not():
+    found = find_listing(page(entry(LONE, 0), f"{HOME}index.php?beyond=20"))
+    assert heads(found) == [(f"{HOME}index.php?id=7", title(0), day(0).isoformat())]
+    assert find_listing(page(entry(LONE, 0), f"{HOME}index.php?id=7")) == []
+
+
+def test_a_heading_in_one_text_is_not_its_title_where_titles_are_plain_links():
+    post = f"<div><div>{{date}}</div><p>{LINK}</p><div>{{body}}</div></div>"
+    headed = post.replace("{body}", '<h2 id="a"><a href="#a"></a>First things</h2>{body}')
+    found = find_listing(page(entries(post, 3) + entry(headed, 3)))
+    assert heads(found) == expected()
+
+
+def test_a_diarys_introduction_and_footer_are_part_of_no_entry():
+    post = "<p><b>{date}</b></p><h3>{title}</h3>{body}<hr>"
+    last = entry(post.replace("{body}", "<p>Rain all day, and nothing else to tell.</p>"), 3)
+    introduction = f"<h1>Field Notes</h1><p>{paragraphs(7)[0][:300]}</p><hr>"
+    found = find_listing(page(f"{introduction}{entries(post, 3)}{last}<address>Write!</address>"))
+    assert heads(found) == [(None, *head[1:]) for head in expected()]
+    assert text(found[3]) == "Rain all day, and nothing else to tell."
+
+
 def test_dates_within_posts_do_not_split_them():
     table = "<table>" + entries("<tr><td>{day}</td><td>rain</td></tr>", 6) + "</table>"
     post = BOX.replace("{body}", f"{{body}}{table}{{body}}")

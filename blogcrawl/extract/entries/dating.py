@@ -27,8 +27,9 @@ def datelines(document: Document) -> list[DatedNode]:
     """The dates outside sentences, in order. Get them through `document.once`."""
     layout = document.once(Layout)
     found: list[DatedNode] = []
+    sharing = Counter(dated.element for dated in dates_on(document))
     for dated in dates_on(document):
-        if _is_in_sentence(dated, layout):
+        if _is_in_sentence(dated, layout) or (sharing[dated.element] == 1 and _is_mid_text(dated)):
             continue
         if found and _are_one_posts(found[-1], dated, layout):
             # The later of the two is when the post was edited.
@@ -48,6 +49,12 @@ def _is_in_sentence(dated: DatedNode, layout: Layout) -> bool:
     is_plain = shape_of(dated.element) == ("p", "")
     is_sentence |= is_plain and len(before.split()) > 3 and after.endswith(".")
     return rest > _LONGEST_BYLINE or is_sentence or is_paragraph
+
+
+def _is_mid_text(dated: DatedNode) -> bool:
+    """Whether it opens a later paragraph of a text that has only line breaks to part them."""
+    opening = (dated.element.text or "").strip()
+    return dated.after is not None and min(len(opening), len(dated.line)) > _LONGEST_BYLINE
 
 
 def _are_one_posts(first: DatedNode, second: DatedNode, layout: Layout) -> bool:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from blogcrawl import urls
+from blogcrawl.extract.comments.labels import speaks_of_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries import words as known
@@ -51,16 +52,18 @@ def read_heads(records: list[Record], document: Document) -> list[Head]:
     most = max(2, len(records) * 0.6)
     stock_labels = {label for label, count in labels.items() if count >= most}
     layout = document.once(Layout)
-    for record, head in zip(records, heads, strict=True):
+    all_headings = [_headings(record, layout) for record in records]
+    are_headed = 2 * sum(map(bool, all_headings)) >= len(records)
+    for record, head, headings in zip(records, heads, all_headings, strict=True):
         links = [
             link
             for link in head.links
             if pages[link.page] < most and not known.TAXONOMY_ADDRESS.search(link.page)
         ]
-        headings = _headings(record, layout)
         if not _take_linked_heading(head, headings, stock_labels, layout):
             named = [link for link in links if _is_named(link, record, stock_labels, layout)]
-            _take_title(record, head, headings, named, layout)
+            # Where titles are mostly plain links, a heading under one is part of the text.
+            _take_title(record, head, headings if are_headed or not named else [], named, layout)
         head.permalink = head.permalink or _labelled_permalink(record, links, stock_labels)
     return heads
 
@@ -208,6 +211,10 @@ def in_sentence(element: Element) -> bool:
     )
 
 
+def _is_stock(label: str, stock_labels: set[str]) -> bool:
+    return not label or _plain(label) in stock_labels or speaks_of_comments(label)
+
+
 def _labelled_permalink(record: Record, links: list[Link], stock_labels: set[str]) -> Link | None:
     """The page that the record's date, its "#", its "read more" or its comment count leads to."""
     votes: Counter[str] = Counter()
@@ -218,7 +225,7 @@ def _labelled_permalink(record: Record, links: list[Link], stock_labels: set[str
             votes[link.page] += 3
         elif is_read_more(link.label, link.url):
             votes[link.page] += 2
-        elif record.date and (_plain(link.label) in stock_labels or not link.label):
+        elif record.date and _is_stock(link.label, stock_labels):
             votes[link.page] += 1
     if not votes:
         return None

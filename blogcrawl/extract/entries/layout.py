@@ -11,6 +11,7 @@ from lxml import etree
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.generator.selectors import PageNames
 from blogcrawl.extract.text import BLOCKS, UNREAD
 
 SHORTEST_PROSE = 40  # characters in one run of text
@@ -37,8 +38,8 @@ class Layout:
     """Get it through `document.once(Layout)`."""
 
     def __init__(self, document: Document) -> None:
-        self.elements = list(document.root.iter())
-        self.position = {element: index for index, element in enumerate(self.elements)}
+        page = document.once(PageNames)
+        self.elements, self.position = page.elements, page.position
         self._ends: dict[Element, int] = {}
         runs = (self._prose(run) for run in cast(list[Any], _LONG_RUNS(document.root)))
         self.prose = sorted(filter(None, runs), key=lambda run: run.position)

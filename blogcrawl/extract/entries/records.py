@@ -100,11 +100,15 @@ def _divide(siblings: list[Element], holders: list[Element]) -> list[list[Elemen
     kept = places[-1] - (starts or places)[-1] + 1
     # The last record has no next one to end it. Text may take new forms, but a box is the page's.
     is_text = any(tag not in _BOXES and tag not in HEADINGS for tag, _ in known)
-    rest = takewhile(
-        lambda node: shape_of(node) in known or (is_text and node.tag not in _BOXES),
-        records[-1][kept:],
-    )
-    return [*records[:-1], [*records[-1][:kept], *rest]] if known else records
+    is_ruled = all(record[-1].tag == "hr" for record in records[:-1])
+
+    def goes_on(node: Element) -> bool:
+        if node.tag == "hr":
+            return not is_ruled
+        return shape_of(node) in known or (is_text and node.tag not in _BOXES)
+
+    last = [*records[-1][:kept], *takewhile(goes_on, records[-1][kept:])]
+    return [*records[:-1], last] if known else records
 
 
 def _text_in(nodes: list[Element]) -> int:
@@ -179,8 +183,19 @@ def _like(
     return starts
 
 
+def _opens_a_text(mark: Element) -> bool:
+    """Whether it stands under a rule or above a title, whatever else is on the page."""
+    above, below = mark.getprevious(), mark.getnext()
+    is_under_a_rule = above is not None and above.tag == "hr"
+    return is_under_a_rule or (
+        below is not None and below.tag in HEADINGS[:3] and below.getnext() is not None
+    )
+
+
 def _close_their_records(siblings: list[Element], places: list[int]) -> bool:
     """Whether the marks follow their text: the first has before it what the last lacks after it."""
+    if all(_opens_a_text(siblings[place]) for place in places):
+        return False
     between = {shape_of(node) for node in siblings[places[0] : places[-1]]}
     before = [node for node in siblings[: places[0]] if shape_of(node) in between]
     after = [node for node in siblings[places[-1] + 1 :] if shape_of(node) in between]

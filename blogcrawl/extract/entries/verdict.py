@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from blogcrawl import urls
+from blogcrawl.extract.comments.lookalikes import comment_link
+from blogcrawl.extract.comments.signs import COMMENT_ANCHOR
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.entries import words as known
@@ -65,7 +67,7 @@ class _List:
 
     def _leads_on(self, url: str) -> bool:
         """Whether it is neither this page, nor one above it such as home, nor a comment."""
-        if known.COMMENT_ANCHOR.search(url):
+        if COMMENT_ANCHOR.search(url):
             return False
         key = urls.page_key(url)
         return not (addresses.is_under(self.here, key) and (key == self.here or "#" not in url))
@@ -122,7 +124,7 @@ class _List:
         first = self.sample[0].nodes[0]
         boxes = (first, *islice(first.iterancestors(), 3))
         return not self.linked and (
-            _most(map(_links_to_a_comment, self.sample))
+            _most(comment_link(record.nodes) is not None for record in self.sample)
             or any(known.COMMENT_NAME.search(names_of(box)) for box in boxes)
         )
 
@@ -184,8 +186,3 @@ def _opens_with_date(record: Record) -> bool:
     return dated is not None and (
         dated.line.find(dated.text) <= 1 or len(dated.line) - len(dated.text) <= _WEEKDAY
     )
-
-
-def _links_to_a_comment(record: Record) -> bool:
-    links = (link for node in record.nodes for link in node.iter("a"))
-    return any(known.COMMENT_ANCHOR.search(link.get("href", "")) for link in links)

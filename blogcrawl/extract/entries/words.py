@@ -18,7 +18,6 @@ TAXONOMY_ADDRESS = re.compile(
 FORUM_ADDRESS = re.compile(
     r"view(?:topic|forum)|showthread|forumdisplay|/(?:threads|forums?)/", re.I
 )
-COMMENT_ANCHOR = re.compile(r"#(?:comment[-_]?|c|cmt)\d+$", re.I)
 JUMP = re.compile(
     r"#(?:|more[-\d]*|extended|cutid\d+|\w*comments?(?:[-_]\D*)?|respond|trackbacks?|notes|disqus_thread|links)$",
     re.I,
