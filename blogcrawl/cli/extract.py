@@ -10,9 +10,9 @@ import orjson
 
 from blogcrawl import urls
 from blogcrawl.cli.options import data_option
-from blogcrawl.cli.reading import printable
 from blogcrawl.cli.sources import FILE_ORIGIN, Source, read_sources
 from blogcrawl.crawl.folder import read_rule_book
+from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import UnreadableError
 from blogcrawl.extract.explain import explain
 from blogcrawl.extract.library import METHODS, read_posts

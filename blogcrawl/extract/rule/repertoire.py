@@ -46,8 +46,7 @@ class Repertoire:
     def read(self, document: Document) -> Ruled | None:
         """The page's post, or None where no rule fits."""
         if self._override and (draft := self._override.read_body(document)):
-            draft.fill_from(find_fields(document, draft.body))
-            return _with_comments(draft, document)
+            return _fill_fields(_with_comments(draft, document), document)
         for rule in self._rules or self._book.rules_for(template_of(document)):
             ruled = _apply(rule, document)
             if ruled is not None and self._misses_nothing(rule, ruled.draft, document):
@@ -94,10 +93,18 @@ def _apply(rule: Rule, document: Document) -> Ruled | None:
         return None
     declared = declared_fields(document)
     draft.published = _better_date(draft.published, declared)
+    declared.title = None if "title" in rule.unplaced else declared.title  # a shown one is better
     draft.fill_from(declared)
+    ruled = _with_comments(draft, document)
     if not all(getattr(draft, name) for name in rule.unplaced):
-        draft.fill_from(find_fields(document, draft.body))
-    return _with_comments(draft, document)
+        _fill_fields(ruled, document)
+    return ruled
+
+
+def _fill_fields(ruled: Ruled, document: Document) -> Ruled:
+    draft, section = ruled
+    draft.fill_from(find_fields(document, draft.body, draft.excluded, section.elements))
+    return ruled
 
 
 def _better_date(shown: str | None, declared: Draft) -> str | None:

@@ -58,7 +58,7 @@ def is_paged(key: str) -> bool:
 
 def period(key: str) -> str | None:
     """ "2024" or "2024-03" for the archive of that year or month."""
-    found = None if _OFFSET.search(key) else _PERIOD.search(key)
+    found = None if is_paged(key) else _PERIOD.search(key)
     return "-".join(filter(None, found.groups())) if found else None
 
 

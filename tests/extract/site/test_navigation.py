@@ -21,6 +21,7 @@ from blogcrawl.model import Resource
         ("/", {"/?skip=10": "10 more"}, "/?skip=10"),
         ("/topic.html", {"/topic2.html": "2"}, "/topic2.html"),
         ("/", {"/b.html": "Παλαιότερα άρθρα"}, "/b.html"),
+        ("/page/1999/", {"/page/2000/": "Older"}, "/page/2000/"),
         ("/page/2", {"/about": "About"}, "/page/3"),
         ("/", {"/2024/02/": "« Previous month", "/2024/03/5": "5"}, None),
     ],
