@@ -31,7 +31,7 @@ _CRAWL = "scrapy crawl blogs -a seeds={seeds} -a prune=0 -O {out} -s DOWNLOAD_DE
 @click.option("--posts", default=500, show_default=True, help="How many are tried.")
 def main(seed: int, posts: int) -> None:
     sys.path.append(str(_TESTBED))
-    subjects = import_module("blogosphere").SUBJECTS
+    subjects: dict[str, str] = import_module("blogosphere").SUBJECTS
     subject_by_word = {word: name for name, words in subjects.items() for word in words.split()}
 
     def subject_of(post: Post) -> str:
