@@ -1,4 +1,4 @@
-"""A cluster's frontier. Whatever must be atomic is a step of queue.lua."""
+"""A cluster's frontier. Whatever must be atomic is in steps.lua."""
 
 from __future__ import annotations
 
@@ -51,8 +51,8 @@ class RedisFrontier(Frontier):
         self._session = secrets.token_hex(8)
         self._born = time.monotonic()
         self._waiting_for: bytes | None = None
-        source = files("blogcrawl.frontier").joinpath("queue.lua").read_text("utf-8")
-        self._script = client.register_script(source)
+        parts = (files(__package__) / name for name in ("queue.lua", "steps.lua"))
+        self._script = client.register_script("".join(part.read_text("utf-8") for part in parts))
 
     def join(self, arguments: Json, seeds: Sequence[str], run: str | None = None) -> Run | None:
         """The first worker's arguments stand, and later workers' seeds are added."""

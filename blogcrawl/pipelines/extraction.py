@@ -26,4 +26,5 @@ def internal_failure(error: Exception, url: str) -> Failure:
     """A fault of ours costs that page or site, and no more. LOG_LEVEL=INFO shows where it lies."""
     logger.warning("%r while reading %s", error, url)
     logger.info("Its traceback:", exc_info=error)
-    return Failure(f"internal error ({type(error).__name__})")
+    # Temporary, so that the harvest shows as partial and a mended version reads the page again.
+    return Failure(f"internal error ({type(error).__name__})", temporary=True)

@@ -1,5 +1,9 @@
 """A repeated crawl."""
 
+from dataclasses import replace
+
+from blogcrawl.model import Sentiment
+from blogcrawl.store import PostFilter, Store
 from tests.support.crawl import home, post_urls
 
 
@@ -65,3 +69,15 @@ def test_offline_extracts_again_with_the_users_new_rule(web, machine):
     offline = machine.crawl(home("ada"), "--offline")
 
     assert [record["text"][:12] for record in offline.records] == ["The bus home"] * 3
+
+
+def test_posts_that_another_model_labelled_are_labelled_again(web, machine):
+    web.publish("ada")
+    first = machine.crawl(home("ada"))
+    with Store.open(machine.data) as store:
+        posts = [replace(post, sentiment=Sentiment("odd", 1.0)) for post in store.posts.stream()]
+        store.posts.put(posts, model="another")
+
+    assert machine.crawl(home("ada")).comparable() == first.comparable()
+    with Store.open(machine.data) as store:
+        assert store.posts.count(PostFilter(label="odd")) == 0

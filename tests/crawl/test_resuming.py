@@ -130,3 +130,29 @@ def test_a_partial_harvest_is_reported_and_completed_by_the_next_run(web, machin
     assert len(partial.records) == 20
     assert machine.crawl(home("ada")).urls == post_urls(ada=25)
     assert not machine.sites()["ada"].partial
+
+
+FAULTS = """
+from blogcrawl.jobs.steps import Fetch, Page
+from blogcrawl.pipelines.items import BlogPost
+
+class Faults:
+    def process_item(self, item):
+        if isinstance(item, Page) and item.fetch.url == "http://ada.test/page/3/":
+            item.fetch = Fetch(item.fetch.url, lambda resource: 1 / 0)
+        if isinstance(item, BlogPost) and item.blog.key == "bob.test":
+            raise KeyError("oops")
+        return item
+"""
+
+
+def test_a_fault_in_one_page_or_one_job_is_counted_and_the_crawl_goes_on(web, machine):
+    web.publish("ada", 25, ["bob"], feed=None)
+    web.publish("bob")
+    (machine.folder / "faults.py").write_text(FAULTS)
+
+    outcome = machine.crawl(home("ada"), "-s", 'ITEM_PIPELINES={"faults.Faults": -99}')
+
+    assert (outcome.code, len(outcome.records)) == (0, 20)
+    assert machine.sites()["ada"].problems == {"internal error (ZeroDivisionError)": 1}
+    assert machine.sites()["bob"].reason == "internal error (KeyError)"

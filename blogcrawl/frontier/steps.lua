@@ -1,0 +1,143 @@
+-- The Redis frontier's atomic steps, built from what queue.lua defines.
+
+local steps = {}
+
+-- Replies with the run and its arguments, or with a word that says why not. Without a `fresh_id`
+-- it starts none. After its own arguments come the seeds.
+function steps.join(fresh_id, own_last_run, session, arguments, start_urls)
+  local wanted, first_seed = run_id, 11
+  if wanted ~= '' and call('EXISTS', key('state')) == 1 then return enter(session, first_seed) end
+  if call('SISMEMBER', job .. 'finished', wanted) == 1 then return 'expired' end
+  run_id = call('HGET', job .. 'job', 'run') or ''
+  local owes_output = run_id == own_last_run and call('EXISTS', key('state')) == 1
+  if wanted == '' and (is_open() or owes_output) then return enter(session, first_seed) end
+  if fresh_id == '' then return 'seedless' end
+  if is_open() then
+    call('ZREM', key('workers'), me)
+    if call('ZCOUNT', key('workers'), now, '+inf') > 0 then return 'busy' end
+    close_run()
+  end
+  if #ARGV >= first_seed then
+    call('DEL', job .. 'seeds')
+  elseif call('EXISTS', job .. 'seeds', start_urls) == 0 then
+    return 'seedless'
+  elseif arguments == '' then
+    arguments = call('HGET', job .. 'job', 'arguments')
+  end
+  start_run(wanted ~= '' and wanted or fresh_id, arguments or '')
+  return enter(session, first_seed)
+end
+
+function steps.leave()
+  if is_open() then dismiss(me, 0) end
+end
+
+function steps.renew(session, report, receipts)
+  if is_open() then
+    if (call('HGET', key('sessions'), me) or session) ~= session then return 0 end
+    beat()
+    release(me, cjson.decode(receipts), 0)
+  elseif call('HEXISTS', key('reports'), me) == 0 then
+    return 1  -- it came late and took no part
+  end
+  call('HSET', key('reports'), me, report)
+  return 1
+end
+
+local function steal(count)
+  for _, worker in ipairs(call('ZRANGE', key('workers'), 0, -1)) do
+    local stream = 'near:' .. worker
+    for _, entry in ipairs(call('XREVRANGE', key(stream), now - STEAL_MS, '-', 'COUNT', count)) do
+      if #call('XPENDING', key(stream), GROUP, entry[1], entry[1], 1) == 0 then
+        remove(stream, entry[1])
+        add(task_in(entry), 'near:' .. me)
+        count = count - 1
+      end
+    end
+    if count == 0 then return end
+  end
+end
+
+function steps.lease(wanted, suspect)
+  local leased, count = {}, tonumber(wanted)
+  if not (is_open() and is_in_run(me)) then return leased end
+  local function take(stream, most)
+    for _, entry in ipairs(read(stream, math.min(most, count - #leased))) do
+      local task = task_in(entry)
+      local proper = stream_for(task)
+      if proper ~= stream and proper:sub(1, 5) == 'held:' then  -- its holder has arrived since
+        remove(stream, entry[1])
+        add(task, proper)
+      else
+        table.insert(leased, {task.name, task.payload, task.strikes, entry[1] .. ' ' .. stream})
+      end
+    end
+  end
+  refill()
+  take('suspects', tonumber(suspect))
+  take('held:' .. me, count)
+  -- Of the rest a worker takes only its share, so that the first to ask does not get it all.
+  local load = call('HINCRBY', key('loads'), me, 0)
+  local share = math.ceil(call('HGET', key('state'), 'left') / call('HLEN', key('loads')))
+  local function room() return math.min(count, share - load) - #leased end
+  take('near:' .. me, room())
+  take('queue', room())
+  if room() > 0 then
+    steal(room())
+    take('near:' .. me, room())
+  end
+  call('HINCRBY', key('loads'), me, #leased)
+  return leased
+end
+
+-- A plan's `count` tasks lie in a list named by its receipt, which becomes the backlog.
+function steps.finish(receipt, kind, task_key, result, count)
+  local id, stream = receipt:match('(%S+) (.+)')
+  if not is_open() or #call('XPENDING', key(stream), GROUP, id, id, 1, me) == 0 then return 0 end
+  local planned = key('planned:' .. receipt)
+  if call('LLEN', planned) ~= tonumber(count) then return 0 end
+  remove(stream, id)
+  call('HINCRBY', key('loads'), me, -1)
+  call('SADD', key('kinds'), kind)
+  call('HSET', key('results:' .. kind), task_key, result)
+  if kind ~= 'plan' then
+    call('HSET', job .. 'holders', kind .. ':' .. task_key, me)
+    call('HINCRBY', key('state'), 'done', 1)
+    if call('HINCRBY', key('state'), 'left', -1) == 0 then
+      add_plan(call('HGET', key('state'), 'stage'))
+    end
+    return 1
+  end
+  call('HINCRBY', key('state'), 'stage', 1)
+  call('HSET', key('state'), 'phase', cjson.decode(result).phase, 'done', 0, 'left', count)
+  if count == '0' then
+    call('SADD', job .. 'finished', run_id)
+    close_run()
+  else
+    call('RENAME', planned, key('backlog'))
+    call('PERSIST', key('backlog'))
+    refill()
+  end
+  return 1
+end
+
+-- After the site come the ids of its posts. Replies with 1 for each that is the site's.
+function steps.claim(site)
+  local mine, open = {}, is_open()
+  for index = 7, #ARGV do
+    if open then call('HSETNX', key('claims'), ARGV[index], site) end
+    mine[index - 6] = call('HGET', key('claims'), ARGV[index]) == site and 1 or 0
+  end
+  return mine
+end
+
+-- scrapy-redis lets the start URLs be a list, a set or a sorted set.
+function steps.take_pushed(start_urls)
+  local kind = call('TYPE', start_urls).ok
+  local pushed = kind == 'set' and call('SMEMBERS', start_urls)
+    or call(kind == 'zset' and 'ZRANGE' or 'LRANGE', start_urls, 0, -1)
+  for _, seed in ipairs(pushed) do call('SADD', job .. 'seeds', seed) end
+  call('DEL', start_urls)
+end
+
+return steps[step](unpack(ARGV, 6, math.min(#ARGV, 10)))
