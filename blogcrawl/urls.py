@@ -9,7 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 # Parameters that track a reader, hold a session, or show the same post another way.
 _NOISE_PARAMETER = re.compile(
-    r"(?:utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|pk_\w+"
+    r"(?:(?:amp;)?utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|ref_src|pk_\w+"
     r"|replytocom|share|like_comment|showcomment|_wpnonce|phpsessid|jsessionid|sessionid"
     r"|session_id|sessid|aspsessionid\w*|cfid|cftoken)(?:=|$)"
     r"|m=[01]$|(?:sid|session|s)=(?!\d+$)[0-9a-f]{20,}$|source=(?:rss|post_page|user_profile)",

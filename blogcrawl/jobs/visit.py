@@ -38,12 +38,18 @@ class Visit:
             self.missed += page.failure.temporary
         return page.reading
 
-    def follow(self, url: str, read: Callable[[Resource], T]) -> Job[T | None]:
-        """As `get`, for a page that need not exist but is missed if it cannot be had today."""
+    def follow(
+        self, url: str, read: Callable[[Resource], T], *, is_linked: bool = False
+    ) -> Job[T | None]:
+        """As `get`, for a page that need not exist but is missed if it cannot be had today.
+
+        Where it `is_linked` and does exist, any other failure is a problem too.
+        """
         reading = yield from self.get(url, read, guess=True)
-        if self.last_failure and self.last_failure.temporary:
-            self.problems[self.last_failure.reason] += 1
-            self.missed += 1
+        failure = self.last_failure
+        if failure and (failure.temporary or (is_linked and not self.found_it_gone)):
+            self.problems[failure.reason] += 1
+            self.missed += failure.temporary
         return reading
 
     @property

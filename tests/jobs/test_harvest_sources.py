@@ -198,6 +198,11 @@ def test_posts_older_than_since_are_neither_fetched_nor_given(blog):
     assert f"{HOME}page/3/" not in blog.web.paths()
 
 
+def test_paging_that_is_refused_is_reported(blog):
+    blog.web[f"{HOME}page/2/"] = Reply(status=403)
+    assert blog.harvest().problems == {"HTTP 403": 1}
+
+
 def test_a_dead_link_is_counted_and_stops_nothing(blog):
     del blog.web.routes[blog.notes[1].path]
     result = blog.harvest(since=date(2000, 1, 1))

@@ -13,7 +13,7 @@ from blogcrawl.extract.text import letters, raw_text
 
 _MOST_LETTERS = 30_000  # from each end of the shown text
 _MOST_ELEMENTS = 5000
-_MOST_PARAGRAPHS = 200  # the last ones, since it is the end that an excerpt lacks
+_MOST_PARAGRAPHS = 200  # from an end of a body
 _SHORTEST_PIECE = 12
 _SHORTEST_PROSE = 30
 _PROBE = 40
@@ -101,7 +101,7 @@ def _without_additions(draft: Draft, text: str, weights: Counter[Element]) -> Dr
     blocks = draft.body[0] if len(draft.body) == 1 else draft.body
     additions = {
         block
-        for block in blocks
+        for block in (*blocks[:_MOST_PARAGRAPHS], *blocks[-_MOST_PARAGRAPHS:])
         if not weights[block]
         and letters(raw_text(block))[:_PROBE] not in text
         and not any(map(is_prose, block.iter("p", "pre", "li", "td")))

@@ -22,7 +22,7 @@ _PAGE_NUMBER = re.compile(
 _OFFSET = re.compile(r"[?&](?:skip|offset|start|startat|from|before|updated-max|cursor)=", re.I)
 _PERIOD = re.compile(
     r"(?:/|[?&](?:m|y|year|month|date|archive)=)"
-    r"((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_01_archive)?(?:\.s?html?|\.php)?$"
+    r"((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_\d\d_archive)?(?:\.s?html?|\.php)?$"
 )
 _DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-](0[1-9]|[12]\d|3[01]))?(?!\d)")
 
@@ -58,7 +58,7 @@ def is_paged(key: str) -> bool:
 
 def period(key: str) -> str | None:
     """ "2024" or "2024-03" for the archive of that year or month."""
-    found = None if is_paged(key) else _PERIOD.search(key)
+    found = None if is_paged(key) or _has_headline(key) else _PERIOD.search(key)
     return "-".join(filter(None, found.groups())) if found else None
 
 
@@ -100,6 +100,13 @@ def may_be_post(key: str) -> bool:
         or is_taxonomy(key)
         or is_standing(key)
         or is_elsewhere(key)
-        or vocabulary.ARCHIVE.fullmatch(name)
-        or vocabulary.BLOG.fullmatch(name)
+        or (_is_list_name(name) and not _has_headline(key))
     )
+
+
+def _is_list_name(name: str) -> bool:
+    return bool(vocabulary.ARCHIVE.fullmatch(name) or vocabulary.BLOG.fullmatch(name))
+
+
+def _has_headline(key: str) -> bool:
+    return any(segment.count("-") >= 3 for segment in segments(key))

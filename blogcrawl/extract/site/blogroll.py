@@ -12,12 +12,13 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.site import addresses, vocabulary
 from blogcrawl.extract.site.links import Link, links_of, own_links
-from blogcrawl.extract.text import names_of, raw_text, squash
+from blogcrawl.extract.text import length_up_to, names_of, raw_text, text_of
 
 _NO_ENDORSEMENT = {"nofollow", "ugc", "sponsored", "me", "license", "generator", "designer"}
 _NOT_A_BLOGROLL = re.compile(
     r"comment|social|shar(?:e|ing)|credit|copyright|sponsor|advert|\bads?\b"
 )
+_LONGEST_HEADING = 40
 _NEARBY = 4  # ancestors whose names describe a link
 
 
@@ -90,9 +91,10 @@ def _is_credit(anchor: Element) -> bool:
 def _is_headed_as_blogroll(anchor: Element) -> bool:
     for element in (anchor, *_ancestors(anchor, 2)):
         heading = element.getprevious()
-        if "blogroll" in names_of(element) or (
-            heading is not None
-            and vocabulary.BLOGROLL.search(squash(raw_text(heading))[:40].lower())
-        ):
+        is_short = (
+            heading is not None and length_up_to(heading, _LONGEST_HEADING) <= _LONGEST_HEADING
+        )
+        label = text_of(heading).lower() if heading is not None and is_short else ""
+        if "blogroll" in names_of(element) or vocabulary.BLOGROLL.search(label):
             return True
     return False

@@ -94,7 +94,7 @@ class Chain:
                 reach.is_broken = True
                 break
             self.visited.add(urls.page_key(url))
-            page = yield from state.visit.follow(url, self._read)
+            page = yield from state.visit.follow(url, self._read, is_linked=index.feed is None)
             state.fruitless += 1
             if page is not None and self._unlisted(page):
                 return page

@@ -39,7 +39,10 @@ def test_other_parts_of_a_blog_are_no_posts(path):
     assert not addresses.may_be_post(f"a.test{path}")
 
 
-@pytest.mark.parametrize("path", ["/2024/03/about", "/?p=12", "/archives/63", "/about-ladders"])
+@pytest.mark.parametrize(
+    "path",
+    ["/2024/03/about", "/?p=12", "/archives/63", "/about-ladders", "/how-to-mend-a-ladder/2024/12"],
+)
 def test_these_may_be_posts(path):
     assert addresses.may_be_post(f"a.test{path}")
 
