@@ -21,19 +21,21 @@ _COMMENTS = r"""
 """
 _UNSPACED_COMMENTS = "コメント ツッコミ 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
 _SAYS = r"""
-    says said wrote writes replied replies responds commented added sagte? schrieb schreibt meinte?
-    hat~gesagt a~dit dit a~écrit dice dijo escribió disse diz ha~detto scrive zegt schreef zei
-    skriver säger siger sier pisze napisał\w? говорит пишет сказал\w? написал\w? λέει είπε έγραψε
-    viết nói より 说道 说 說
+    says said(?:~this)? wrote writes replied replies responds responded commented added sagte?
+    schrieb schreibt meinte? hat~gesagt a~dit dit a~écrit dice dijo escribió disse diz escreveu
+    ha~detto ha~scritto scrive zegt schreef zei skriver skrev säger siger sier sanoi sanoo pisze
+    napisał\w? napsala? říká írta szerint spune dedi(?:~ki)? diyor(?:~ki)? berkata говорит пишет
+    пише сказал\w? написал\w? λέει είπε έγραψε قال يقول viết nói より 说道 说 說
 """
 _LEADS = r"""
     posted submitted written left comment commented reply by from on at kommentar geschrieben von am
-    commentaire posté publié écrit par le comentario publicado enviado escrito por el em commento
-    door op av от автор από bởi vào
+    schrieb commentaire posté publié rédigé écrit par le comentario publicado enviado escrito
+    postado por el em commento scritto postato inviato (?-i:da) geplaatst door op
+    skrivet skrevet postat av (?-i:af) от автор από ο/η bởi vào 投稿者
 """
 _LINKS = r"""
-    on at in am um vom le à el a~las en em às il alle op om den в στις lúc vào ago about
-    (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    on at in am um vom le à (?-i:a) el a~las en em às il alle op om den dnia pada в στις في lúc vào
+    发表于 于 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
 """
 _CONTROLS = r"""
     (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond quote edit delete report(?:~abuse)? flag
@@ -56,7 +58,7 @@ NOT_THIS_POST = _pattern(
 )
 SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
 BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
-AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
+AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:：|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
 CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
 DATE_HINT = re.compile(
     r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
@@ -64,7 +66,7 @@ DATE_HINT = re.compile(
     r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há)\s\d"
     r"|\d\s\w+ (?:her|fa|sedan|siden|sitten|önce|atrás)$"
 )
-DATE_AND_COLON = re.compile(r"\d\d(?:\s?[ap]\.?m\.?)?[)\]]?(?: \w+)?\s?:\s+(?=\S)", re.I)
+DATE_AND_COLON = re.compile(r"[\s:./-]\d{2,4}(?:\s?[ap]\.?m\.?)?[)\]]?(?: \w+)?\s?:\s+(?=\S)", re.I)
 SIGN_OFF = re.compile(r"[-–—~#]\s?\D|(?:posted|comment) by\b", re.I)
 SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)

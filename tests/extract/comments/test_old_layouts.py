@@ -92,6 +92,22 @@ def test_several_timed_comments_under_a_known_body_need_no_label(layout):
     assert read(find_comments(document, body).comments) == expected()
 
 
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "{who} said this on {when}",
+        "Am {when} schrieb {who}:",
+        "Scritto da {who} il {when}",
+        "Skrivet av {who} den {when}",
+        "{who} írta: {when}",
+        "{who} 于 {when} 说：",
+    ],
+)
+def test_a_name_without_markup_loses_the_words_around_it(byline):
+    comments = written(f"<div><p>{byline}</p>{{paragraphs}}</div>")
+    assert read(find_comments(page(f"{ARTICLE}<h3>Comments</h3>{comments}")).comments) == expected()
+
+
 def test_undated_comments_need_a_reply_form():
     markup = f"{ARTICLE}<h3>Responses</h3>{written('<p><b>{who}</b> wrote:</p>{paragraphs}')}"
     undated = [(who, None, text) for who, _, text in expected()]
