@@ -76,6 +76,22 @@ def test_a_second_part_that_the_rule_has_not_met_is_not_lost(blog):
     assert blog.post(note).text == f"{note.text}\n\n{more.text}"
 
 
+def test_a_rule_does_not_take_a_comments_date_for_the_posts(blog):
+    def theme(note):
+        comment = (
+            '<div id="comments"><div class="comment"><b class="comment-author">reader</b> '
+            '<span class="when">20 December 2024</span><p>Thank you, this was a help.</p></div></div>'
+        )
+        return (
+            f'<h1>{note.title}</h1><div class="k3">{note.html}</div>{comment * (note.number < 7)}'
+            f'<p>Posted on <span class="when">{note.shown}</span></p>'
+        )
+
+    blog.theme = theme
+    blog.publish().harvest()
+    assert [blog.post(note).published for note in blog.notes] == [str(n.day) for n in blog.notes]
+
+
 def test_a_users_new_rule_beats_the_feed_and_the_learned_rule_on_stored_posts_too(blog):
     blog.feed = lambda note: note.html
     blog.publish().harvest()

@@ -21,7 +21,7 @@ from blogcrawl.extract.rule import RuleBook
 from blogcrawl.extract.rule.boilerplate import boilerplate_in, shared_blocks
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import confirmed_body
-from blogcrawl.extract.rule.repertoire import Repertoire
+from blogcrawl.extract.rule.repertoire import Repertoire, Ruled
 from blogcrawl.extract.text import letters, raw_text
 from blogcrawl.model import Resource
 
@@ -68,7 +68,7 @@ class BlogReader:
     def read_post(self, entry: Entry, resource: Resource) -> PostPage | Index:
         """The post at `entry`, or the listing that its address turns out to lead to."""
         document = self.document(resource)
-        if entry.has_page and (ruled := self.rules.read(document)):
+        if entry.has_page and (ruled := self._by_rule(document)):
             return self._page(entry, document, *ruled)
         # A dated entry's word that this is its post outweighs a list of other posts on the page.
         if not (entry.has_page and entry.draft.published):
@@ -96,13 +96,24 @@ class BlogReader:
     def _override_as_stored(self) -> dict[str, Any] | None:
         return self.override.to_dict() if self.override else None
 
+    def _by_rule(self, document: Document) -> Ruled | None:
+        """A rule learned on pages without comments may take a comment's date or name."""
+        ruled = self.rules.read(document)
+        if ruled is not None and ruled.section.comments and not self.override:
+            comments = set(ruled.section.elements)
+            if not all(
+                comments.isdisjoint(e.iterancestors()) for e in ruled.draft.sources.values()
+            ):
+                return None
+        return ruled
+
     def _listing(self, document: Document) -> Index:
         pattern = self.override and self.override.listing
         drafts = (pattern and iepad.apply(document, pattern)) or find_listing(document)
         return listing_index(document, drafts)
 
     def _reread(self, page: PostPage) -> PostPage:
-        ruled = self.rules.read(page.document)
+        ruled = self._by_rule(page.document)
         return page if ruled is None else self._page(page.entry, page.document, *ruled)
 
     def _page(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from blogcrawl import urls
+from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.blog.reader import BlogReader
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.archives import ArchiveLink, Kind
@@ -14,6 +15,7 @@ from blogcrawl.jobs.steps import Job
 # Pages of one kind that may add nothing in a row before the rest of that kind are left.
 _PATIENCE = {Kind.BLOG: 2, Kind.ARCHIVE: 3, Kind.PERIOD: 24, Kind.TAXONOMY: 4, Kind.OTHER: 3}
 _PATIENCE_ON_REPEAT = 2
+_POSTS_TO_KNOW_SHAPES = 15
 
 
 def read_archives(
@@ -56,5 +58,11 @@ def _is_wanted(state: State, link: ArchiveLink, covered_since: str | None) -> bo
 def _read(state: State, reader: BlogReader, chain: Chain, link: ArchiveLink) -> Job[None]:
     index = yield from state.visit.follow(link.url, reader.read_index)
     state.fruitless += 1
-    if index is not None and state.may_fetch(index.url):
+    if index is not None and state.may_fetch(index.url) and not _lists_other_pages(state, index):
         yield from chain.follow(index)
+
+
+def _lists_other_pages(state: State, index: Index) -> bool:
+    """A page or two that are addressed like none of many posts, as in a wiki's recent changes."""
+    is_short = 0 < len(index.entries) <= 2 and len(state.ledger.posts) >= _POSTS_TO_KNOW_SHAPES
+    return is_short and not any(state.shapes.fits(e.key) or not e.has_page for e in index.entries)
