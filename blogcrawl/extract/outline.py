@@ -11,7 +11,7 @@ from lxml import etree
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import BLOCKS, UNREAD
+from blogcrawl.extract.text import BLOCKS, UNREAD, squash
 
 _MOST_FALSE_MENUS = 10  # they may nest, and each is searched
 _SKIPPED, _BLOCK, _LINK, _BREAK = range(1, 5)
@@ -86,36 +86,43 @@ def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, k
     outline = Outline()
     blocks, parents, ends, linked = outline.blocks, outline.parents, outline.ends, outline.linked
     pieces: dict[int, list[str]] = {}
+    kinds: list[int | None] = []  # of the open elements
     current = open_links = false_menus = 0
     walk = etree.iterwalk(document.root, events=("start", "end"))
     for event, element in walk:
-        kind = _KINDS.get(element.tag)
         if event == "end":
-            if kind == _BLOCK:
-                ends[current] = len(blocks)
-                current = parents[current]
-            elif kind == _LINK and element.get("href") is not None:
+            kind = kinds.pop()
+            if kind == _LINK:
                 open_links -= 1
+            elif kind in (_BLOCK, _BREAK):
+                if kind == _BLOCK:
+                    ends[current] = len(blocks)
+                    current = parents[current]
+                if current in pieces:
+                    pieces[current].append(" ")
             text = element.tail
-            if kind in (_BLOCK, _BREAK) and current in pieces:
-                pieces[current].append(" ")
-        elif kind == _SKIPPED:
-            walk.skip_subtree()
-            continue
         else:
+            kind = _KINDS.get(tag := element.tag)
             if kind == _BLOCK:
                 parents.append(current)
                 current = len(blocks)
                 blocks.append(element)
                 ends.append(0)
-                if false_menus < _MOST_FALSE_MENUS and len(element) and _is_menu(element):
+                if tag in ("nav", "ul") and false_menus < _MOST_FALSE_MENUS and _is_menu(element):
                     # An unclosed menu may hold the post.
                     if next(element.iter("h1", "article", "main", "time"), None) is None:
                         walk.skip_subtree()
                     else:
                         false_menus += 1
-            elif kind == _LINK and element.get("href") is not None:
-                open_links += 1
+            elif kind == _LINK:
+                if element.get("href") is None:
+                    kind = None
+                else:
+                    open_links += 1
+            kinds.append(kind)
+            if kind == _SKIPPED:
+                walk.skip_subtree()
+                continue
             text = element.text
         if not text:
             continue
@@ -127,11 +134,10 @@ def _outline(document: Document) -> Outline:  # noqa: C901 - the hottest loop, k
             pieces[current] = [text]
         if open_links:
             linked[current] = linked.get(current, 0) + len(text.strip())
-    outline.lines = {n: " ".join("".join(pieces[n]).split()) for n in sorted(pieces)}
+    outline.lines = {n: squash("".join(pieces[n])) for n in sorted(pieces)}
     return outline
 
 
 def _is_menu(element: Element) -> bool:
     """Menus are half of many pages, and are not worth walking."""
-    tag = element.tag
-    return tag == "nav" or (tag == "ul" and "menu" in element.get("class", ""))
+    return element.tag == "nav" or "menu" in element.get("class", "")

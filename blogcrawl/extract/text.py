@@ -18,6 +18,7 @@ BLOCKS = frozenset(
         "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul",
     )
 )  # fmt: skip
+_BREAKS = BLOCKS | {"br"}
 # Controls, and content that a browser does not show as text.
 UNREAD = frozenset(
     (
@@ -30,12 +31,17 @@ UNREAD = frozenset(
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+# Byte operations deal with ASCII several times faster than a pattern does.
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 
 
 def squash(text: str) -> str:
     """One line, with single spaces."""
-    return " ".join(text.split())
+    text = text.strip()
+    # Of all white space only the space is printable, and looking costs less than splitting.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def raw_text(element: Element) -> str:
@@ -49,9 +55,11 @@ def text_of(element: Element) -> str:
     """The text inside `element` on one line. A line break or a block parts two words."""
     if not len(element):
         return squash(element.text or "")
+    if len(element) == 1 and not len(only := element[0]) and only.tag not in _BREAKS:
+        return squash(f"{element.text or ''}{only.text or ''}{only.tail or ''}")
     pieces = []
     for event, node in etree.iterwalk(element, events=("start", "end")):
-        if node.tag in BLOCKS or node.tag == "br":
+        if node.tag in _BREAKS:
             pieces.append(" ")
         if event == "start":
             pieces.append(node.text or "")
@@ -62,19 +70,27 @@ def text_of(element: Element) -> str:
 
 def words(text: str | None) -> list[str]:
     """The words in lower case, so that two texts compare without their punctuation."""
+    if text and text.isascii():
+        return text.lower().encode().translate(_MARKS_TO_SPACES).decode().split()
     return _WORD.findall(text.casefold()) if text else []
 
 
 def letters(text: str) -> str:
     """The letters and digits alone, in lower case: a key that ignores spacing and punctuation."""
-    return _NOT_LETTERS.sub("", "".join(text.casefold().split()))
+    kept = text.encode(errors="ignore").translate(None, _ASCII_MARKS).decode().casefold()
+    return kept if kept.isascii() or kept.isalnum() else _NOT_LETTERS.sub("", kept)
 
 
 def length_up_to(element: Element, limit: int) -> int:
     """The characters of text inside `element`. It stops counting once they are over `limit`."""
-    length = 0
-    for piece in element.itertext():
-        length += len(piece.strip())
+    length = len(text.strip()) if (text := element.text) else 0
+    if length > limit or not len(element):
+        return length
+    for inner in element.iterdescendants():  # cheaper to start than `itertext`
+        if text := inner.text:
+            length += len(text.strip())
+        if text := inner.tail:
+            length += len(text.strip())
         if length > limit:
             break
     return length

@@ -11,7 +11,7 @@ from lxml import etree
 
 from blogcrawl.extract.body import markup
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import BLOCKS, UNREAD, is_hidden
+from blogcrawl.extract.text import BLOCKS, UNREAD, is_hidden, squash
 
 # What parts two pieces of text. Where several meet, the strongest wins.
 _GAPS = ("", "\t", "\n", "\n\n")
@@ -72,7 +72,8 @@ class Writer:
     def write_text(self, text: str) -> None:
         if self._open_pres or not text.isspace():
             self._line.append(text)
-            self._html.append(escape(text, quote=False))
+            is_plain = "&" not in text and "<" not in text and ">" not in text
+            self._html.append(text if is_plain else escape(text, quote=False))
         elif self._line:
             self._line.append(" ")
             self._html.append(" ")
@@ -146,7 +147,7 @@ class Writer:
         if self._line:
             line = "".join(self._line)
             self._line.clear()
-            line = line.lstrip("\r\n").rstrip() if self._open_pres else " ".join(line.split())
+            line = line.lstrip("\r\n").rstrip() if self._open_pres else squash(line)
             if line:
                 self._text += (_GAPS[self._gap] if self._text else "", line)
                 self._gap = 0
