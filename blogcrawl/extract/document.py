@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -28,7 +29,6 @@ _LONGEST_NOTICE = 500
 _NEVER_SHOWN = ("script", "style", "template", "svg")
 _NOT_MARKUP = re.compile(r"(?:image|audio|video|font)/|application/(?:pdf|zip|gzip|json)", re.I)
 _EARLY_END = re.compile(rb"</(?:body|html)\s*>", re.I)
-_JSON_LD = etree.XPath("//script[contains(@type, 'ld+json')]/text()", smart_strings=False)
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,8 @@ class Document:
         self.fetched = resource.fetched
         self.customs = customs or Customs()
         self.root = _parse(_markup(resource))
-        self._json_ld_texts = cast(list[str], _JSON_LD(self.root))
+        scripts = self.root.iter("script")
+        self._json_ld_texts = [s.text or "" for s in scripts if "ld+json" in s.get("type", "")]
         etree.strip_elements(self.root, *_NEVER_SHOWN, with_tail=False)
         _uncover(self.root)
         self._dates = dates
@@ -71,9 +72,10 @@ class Document:
         """Every value of each meta tag, by its name in lower case."""
         found: dict[str, list[str]] = {}
         for tag in self.root.iter("meta"):
-            if content := tag.get("content", "").strip():
+            attributes = dict(tag.items())
+            if content := attributes.get("content", "").strip():
                 for attribute in ("property", "name", "itemprop", "http-equiv"):
-                    if name := tag.get(attribute):
+                    if name := attributes.get(attribute):
                         found.setdefault(name.lower(), []).append(content)
         return found
 
@@ -110,7 +112,8 @@ class Document:
         """`compute(self)`, worked out on the first call only."""
         if compute not in self._results:
             self._results[compute] = compute(self)
-        return cast(Result, self._results[compute])
+        result: Result = self._results[compute]
+        return result
 
 
 def fragment(html: str) -> Element:
@@ -127,16 +130,18 @@ def _markup(resource: Resource) -> bytes:
         raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if _NOT_MARKUP.match(content_type or ""):
         raise UnreadableError("not HTML")
-    _, text = html_to_unicode(content_type, resource.body, url=resource.url)
+    encoding, text = html_to_unicode(content_type, resource.body, url=resource.url)
     if not text or text.isspace():
         raise UnreadableError("empty page")
     if "<" not in text or text.startswith("%PDF-") or text.count("\0", 0, 1024) > 4:
         raise UnreadableError("not HTML")
+    if encoding == "utf-8" and "\ufffd" not in text:
+        return resource.body.removeprefix(BOM_UTF8)
     return text.encode(errors="replace")
 
 
 def _parse(markup: bytes) -> Element:
-    if markup.count(b"<") > MAX_TAGS:
+    if len(markup) > MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise UnreadableError(f"more than {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True

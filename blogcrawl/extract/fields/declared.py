@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from html import unescape
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -47,6 +47,10 @@ def _names_by_id(document: Document) -> dict[str, Any]:
 
 
 def window_title(document: Document) -> str:
+    return document.once(_window_title)
+
+
+def _window_title(document: Document) -> str:
     title = next(document.root.iter("title"), None)
     return "" if title is None else text_of(title)
 
@@ -87,7 +91,7 @@ def is_home(document: Document, href: str | None) -> bool:
 def canonical_url(document: Document) -> str | None:
     """The declared permalink. Many themes wrongly declare the home page, or another host."""
     links = (link for link in document.root.iter("link") if link.get("rel") == "canonical")
-    for href in (*(link.get("href") for link in links), document.meta.get("og:url")):
+    for href in chain((link.get("href") for link in links), [document.meta.get("og:url")]):
         url = urls.clean(document.absolute(href) or "") if href else None
         if url is None or is_home(document, url):
             continue
