@@ -26,6 +26,8 @@ _NOT_WITHIN_A_NUMBER = r"(?<!\d)(?<!\d[.:])(?:{})(?!\d|:\d\d(?!:))"
 _SHORT_YEAR_ENDS = r"(?![./-]?\d)"
 _NAME_BEFORE = re.compile(rf"{_NAME_CHARACTER}{{0,{_NAME_REACH}}}")
 _YEAR = re.compile(r"\d{4}")
+# Most dates are written for machines, and need no other pattern tried on them.
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|\+[\d:]+|-\d\d:\d\d)?)?")
 _TWO_NUMBERS = re.compile(r"\d\D{1,50}\d")
 
 
@@ -68,6 +70,9 @@ def compile_pattern(source: str) -> DatePattern:
     return DatePattern(expression, source.startswith("{month}"), source.endswith("{month}"))
 
 
+_ISO = compile_pattern("{year}-{mm}-{day}")
+
+
 def read_patterns(toml_text: str) -> tuple[DatePattern, ...]:
     """The patterns in a user's dates.toml."""
     try:
@@ -93,6 +98,8 @@ def sightings(text: str, own: tuple[DatePattern, ...] = ()) -> list[Sighting]:
     """All that could be a date, by position and then by the patterns' order. They may overlap."""
     if not (own or _TWO_NUMBERS.search(text)):
         return []
+    if not own and _TIMESTAMP.fullmatch(text):
+        return _matches(text, (_ISO,))
     return _matches(text, own + _built_in("patterns", bool(_YEAR.search(text))))
 
 
