@@ -24,12 +24,8 @@ _ASIDE_LEVELS = 4
 
 def named_elements(document: Document) -> list[Element]:
     """The boxes with a class or id that speaks of comments. Call it through `document.once`."""
-    page = document.once(PageNames)
-    stems = [stem for stem in signs.NAME_STEMS if stem in page.joined]
-    named = {element for stem in stems for names, element in page.named if stem in names}
-    if not named:
-        return []
-    return [element for _, element in page.named if element in named and element.tag in _AREAS]
+    named = document.once(PageNames).named_with(signs.NAME_STEMS)
+    return [element for element in named if element.tag in _AREAS]
 
 
 def named_areas(document: Document) -> list[Element]:

@@ -17,11 +17,12 @@ from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.feed.excerpts import is_cut, is_read_more
 from blogcrawl.extract.fields.names import BY
-from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, words
+from blogcrawl.extract.text import BLOCKS, HEADINGS, length_up_to, raw_text, squash, words
 
 _LONGEST_TRIMMING = 400
 _LONGEST_LINE = 160
 _WHOLE_POST = 1200  # characters; few summaries are as long
+_OPENING = 40  # characters that hold a line's first word
 _MOST_LEVELS = 8
 _SHORTEST_SENTENCE = 15
 _SENTENCE_ENDS = (".", "!", "?", "…", "。", "]")
@@ -122,7 +123,7 @@ def _line_key(part: Element) -> LineKey:
     """Lines that a template wrote have the same shape and open with the same word."""
     if part.tag in _TEXT_BLOCKS or length_up_to(part, _LONGEST_TRIMMING) > _LONGEST_TRIMMING:
         return None
-    opening = [word for word in words(raw_text(part))[:3] if not word.isdigit()]
+    opening = [word for word in words(squash(raw_text(part))[:_OPENING])[:3] if not word.isdigit()]
     return shape_of(part), *opening[:1]
 
 

@@ -15,7 +15,10 @@ from blogcrawl.extract.generator.selectors import PageNames
 from blogcrawl.extract.text import BLOCKS, UNREAD
 
 SHORTEST_PROSE = 40  # characters in one run of text
-_LONG_RUNS = etree.XPath(f"//text()[string-length(normalize-space()) >= {SHORTEST_PROSE}]")
+_LONG_RUNS = etree.XPath(  # the first test only spares most runs the second
+    f"/descendant::text()[string-length() >= {SHORTEST_PROSE}]"
+    f"[string-length(normalize-space()) >= {SHORTEST_PROSE}]"
+)
 _NOT_PROSE = UNREAD | {"a", "h1", "h2", "h3", "option", "label"}
 
 Shape = tuple[str, str]

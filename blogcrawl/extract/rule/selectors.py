@@ -17,6 +17,7 @@ _SHEETS = etree.XPath("//link[@rel='stylesheet']/@href", smart_strings=False)
 _PLAIN = re.compile(r"[A-Za-z_][\w-]*", re.A)
 # Classes that describe one post rather than a place in the theme.
 _OF_THE_POST = re.compile(r"(?:tag|category|format|status|type|has)-|(?:odd|even)$|.-\d+$")
+_ANYWHERE = "/descendant::"  # libxml2 takes twice as long over "//"
 _MOST_STEPS = 4
 _MOST_CLASSES = 3
 _EDGE = 3  # children at each end of a body that can be told by their position
@@ -57,9 +58,9 @@ class SelectorMaker:
             steps = [self._step(e, classes) for e in path[:_MOST_STEPS]]
             named = next((count for count, step in enumerate(steps, 1) if "[" in step), len(steps))
             for count in range(named, len(steps) + 1):
-                yield "//" + "/".join(reversed(steps[:count]))
+                yield _ANYWHERE + "/".join(reversed(steps[:count]))
         if (before := element.getprevious()) is not None:
-            yield f"//{self._step(before)}/following-sibling::*[1][self::{steps[0]}]"
+            yield f"{_ANYWHERE}{self._step(before)}/following-sibling::*[1][self::{steps[0]}]"
         yield f"//{'/'.join(reversed(steps))}[{_position(element)}]"
         yield "/" + "/".join(f"{_tag(e)}[{_position(e)}]" for e in reversed(path))
 
