@@ -80,7 +80,7 @@ def test_a_rule_does_not_take_a_comments_date_for_the_posts(blog):
     def theme(note):
         comment = (
             '<div id="comments"><div class="comment"><b class="comment-author">reader</b> '
-            '<span class="when">20 December 2024</span><p>Thank you, this was a help.</p></div></div>'
+            '<span class="when">20 December 2024</span><p>Thanks, this was a help.</p></div></div>'
         )
         return (
             f'<h1>{note.title}</h1><div class="k3">{note.html}</div>{comment * (note.number < 7)}'
