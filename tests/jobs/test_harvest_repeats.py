@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.notebook import HOME, paths, sitemap
+from tests.support.notebook import HOME, frame, paths, sitemap, teasers
 from tests.support.web import Reply, redirect
 
 FEEDS = pytest.mark.parametrize("feed", [None, lambda note: note.html], ids=["listing", "feed"])
@@ -102,6 +102,32 @@ def test_wider_limits_fetch_only_what_is_missing(blog):
     assert blog.harvest(max_posts=5).cap and blog.posts == []
     assert blog.harvest().cap is None
     assert blog.urls() == paths(blog.notes[5:]) == paths(blog.fetched())
+
+
+def test_posts_that_a_narrower_run_passed_over_are_not_lost(blog):
+    blog.harvest()
+    blog.add(12).harvest(max_posts=5)
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes[5:12])
+
+
+def test_new_posts_are_found_behind_a_home_page_of_chosen_ones(blog):
+    chosen = frame(teasers(blog.notes[::4]) + '<a href="/writing/">Writing</a>')
+    for count in (0, 2):
+        blog.add(count).web.routes |= {HOME: chosen, f"{HOME}writing/": frame(teasers(blog.notes))}
+        blog.harvest()
+    assert blog.urls() == paths(blog.notes[:2])
+
+
+def test_one_new_post_does_not_send_a_repeat_through_the_monthly_archives(blog):
+    blog.paged = False
+    months = {f"{note.day:%Y/%m}/" for note in blog.notes}
+    blog.side = "".join(f'<a href="/{month}">{month}</a> ' for month in sorted(months))
+    for month in months:
+        blog.web[HOME + month] = frame(teasers(n for n in blog.notes if f"{n.day:%Y/%m}/" == month))
+    blog.publish().harvest()
+    blog.add(1).harvest()
+    assert blog.urls() == paths(blog.notes[:1]) and len(blog.web.visits) == 3
 
 
 def test_refresh_finds_hidden_edits_and_removed_posts(blog):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from blogcrawl import urls
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.blog.reader import BlogReader
@@ -18,51 +20,74 @@ _PATIENCE_ON_REPEAT = 2
 _POSTS_TO_KNOW_SHAPES = 15
 
 
-def read_archives(
-    state: State, reader: BlogReader, collector: Collector, covered_since: str | None
-) -> Job[None]:
-    """`covered_since` is the day down to which every post has been listed already."""
-    chain = Chain("archive", state, collector, reader.read_index)
-    chain.visited.add(urls.page_key(state.home))
-    idle = dict.fromkeys(Kind, 0)
-    # Parts of the blog are a last resort, for when no list of the whole has been found.
-    has_whole_list = bool(state.sitemaps)
-    while not (collector.is_full or state.is_trapped):
-        link = state.neighbours.next_archive()
-        if link is None:
-            break
-        patience = _PATIENCE_ON_REPEAT if state.is_repeat else _PATIENCE[link.kind]
-        if idle[link.kind] >= patience or link.key in chain.visited:
-            continue
-        if not (link.kind >= Kind.TAXONOMY and has_whole_list) and _is_wanted(
-            state, link, covered_since
-        ):
-            chain.visited.add(link.key)
-            before = collector.count
-            yield from _read(state, reader, chain, link)
-            idle[link.kind] = 0 if collector.count > before else idle[link.kind] + 1
-            has_whole_list |= link.kind in (Kind.ARCHIVE, Kind.PERIOD) and collector.count > before
+class Archives:
+    def __init__(self, state: State, reader: BlogReader, collector: Collector) -> None:
+        self._state = state
+        self._reader = reader
+        self._collector = collector
+        self._chain = Chain("archive", state, collector, reader.read_index)
+        self._chain.visited.add(urls.page_key(state.home))
+        self._idle: Counter[Kind] = Counter()
+        self._has_whole_list = False
 
+    def revisit(self) -> Job[None]:
+        """A home page may show only chosen posts, so the list that had the rest is read again."""
+        if self._state.main_list is not None:
+            yield from self._read(self._state.main_list)
 
-def _is_wanted(state: State, link: ArchiveLink, covered_since: str | None) -> bool:
-    period = addresses.period(link.key)
-    if period is None:
+    def search(self, covered_since: str | None) -> Job[None]:
+        """`covered_since` is the day down to which every post has been listed already."""
+        state, collector = self._state, self._collector
+        self._has_whole_list = bool(state.sitemaps)
+        while not (collector.is_full or state.is_trapped):
+            link = state.neighbours.next_archive()
+            if link is None:
+                break
+            if self._is_worth_trying(link) and self._is_wanted(link, covered_since):
+                before = collector.progress
+                lists_posts = yield from self._read(link.url)
+                self._judge(link, collector.progress > before, lists_posts)
+
+    def _judge(self, link: ArchiveLink, added_posts: bool, lists_posts: bool) -> None:
+        state = self._state
+        # A month whose posts are all known says nothing about the months before it.
+        is_passed = lists_posts and link.kind == Kind.PERIOD and not state.is_repeat
+        self._idle[link.kind] = 0 if added_posts or is_passed else self._idle[link.kind] + 1
+        if added_posts:
+            self._has_whole_list |= link.kind in (Kind.ARCHIVE, Kind.PERIOD)
+            if state.main_list is None and link.kind not in (Kind.PERIOD, Kind.TAXONOMY):
+                state.main_list = link.url
+
+    def _is_worth_trying(self, link: ArchiveLink) -> bool:
+        """Parts of the blog are a last resort, for when no list of the whole has been found."""
+        patience = _PATIENCE_ON_REPEAT if self._state.is_repeat else _PATIENCE[link.kind]
+        if self._idle[link.kind] >= patience or link.key in self._chain.visited:
+            return False
+        return link.kind < Kind.TAXONOMY or not self._has_whole_list
+
+    def _is_wanted(self, link: ArchiveLink, covered_since: str | None) -> bool:
+        state = self._state
+        if period := addresses.period(link.key):
+            is_covered = covered_since is not None and period > covered_since[: len(period)]
+            return not is_covered and not state.is_before_since(period)
         if link.kind == Kind.OTHER and state.shapes.fits(link.key):
             return False
         is_ours = link.kind == Kind.TAXONOMY or state.is_within_blog(link.key)
         return is_ours or not state.ledger.posts
-    is_covered = covered_since is not None and period > covered_since[: len(period)]
-    return not is_covered and not state.is_before_since(period)
 
+    def _read(self, url: str) -> Job[bool]:
+        """Whether the page lists posts."""
+        state = self._state
+        self._chain.visited.add(urls.page_key(url))
+        index = yield from state.visit.follow(url, self._reader.read_index)
+        state.fruitless += 1
+        if index is None or not state.may_fetch(index.url) or self._lists_other_pages(index):
+            return False
+        yield from self._chain.follow(index)
+        return bool(index.entries)
 
-def _read(state: State, reader: BlogReader, chain: Chain, link: ArchiveLink) -> Job[None]:
-    index = yield from state.visit.follow(link.url, reader.read_index)
-    state.fruitless += 1
-    if index is not None and state.may_fetch(index.url) and not _lists_other_pages(state, index):
-        yield from chain.follow(index)
-
-
-def _lists_other_pages(state: State, index: Index) -> bool:
-    """A page or two that are addressed like none of many posts, as in a wiki's recent changes."""
-    is_short = 0 < len(index.entries) <= 2 and len(state.ledger.posts) >= _POSTS_TO_KNOW_SHAPES
-    return is_short and not any(state.shapes.fits(e.key) or not e.has_page for e in index.entries)
+    def _lists_other_pages(self, index: Index) -> bool:
+        """A page or two addressed like none of many posts, as in a wiki's recent changes."""
+        state, entries = self._state, index.entries
+        is_short = 0 < len(entries) <= 2 and len(state.ledger.posts) >= _POSTS_TO_KNOW_SHAPES
+        return is_short and not any(state.shapes.fits(e.key) or not e.has_page for e in entries)

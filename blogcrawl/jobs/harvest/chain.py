@@ -53,16 +53,16 @@ class Chain:
             reach.pages += 1
             days = [entry.day for entry in index.entries if entry.day]
             reach.oldest = days[-1] if days else reach.oldest
-            # An old post may be pinned to the top, so the last alone does not show the end.
+            # An old post may be pinned to the page, so the oldest alone does not show the end.
             is_past_since = bool(days) and all(map(state.is_before_since, days[-2:]))
             is_unchanged = state.is_repeat and bool(index.entries) and not has_news
-            if is_past_since or is_unchanged or (self._collector.is_full and not index.onward):
-                reach.is_settled = True
-                break
-            if self._collector.is_full:
+            if self._collector.is_full and index.onward:
                 state.stop_at_max_posts()
+            if is_past_since or is_unchanged or self._collector.is_full:
                 reach.is_settled = True
                 break
+            oldest = index.entries[-2:]
+            reach.is_settled = bool(oldest) and all(map(self._collector.is_old_news, oldest))
             index = yield from self._next(index, reach)
         return reach
 

@@ -31,13 +31,14 @@ class Collector:
         self._api_has_comments = True
 
     @property
-    def count(self) -> int:
-        """The posts that this run has come across."""
-        return len(self._state.ledger.met) + len(self._held)
+    def progress(self) -> int:
+        """Grows with each post that this run comes across; in a repeat, with each that it reads."""
+        state = self._state
+        return len(self._publisher.read if state.is_repeat else state.ledger.met) + len(self._held)
 
     @property
     def is_full(self) -> bool:
-        return 0 < self._state.limits.max_posts <= self.count
+        return 0 < self._state.limits.max_posts <= len(self._state.ledger.met) + len(self._held)
 
     def take(self, source: str, entries: Iterable[Entry]) -> Job[bool]:
         """Read what is new or changed among `entries`, and say whether anything was."""
@@ -62,6 +63,11 @@ class Collector:
             if not entry.has_page:
                 self._shared_pages.add(urls.page_key(entry.url))
         return has_news
+
+    def is_old_news(self, entry: Entry) -> bool:
+        """Whether an earlier run knew the entry's post as it still is."""
+        id_ = self._state.ledger.id_of(entry)
+        return self._state.is_repeat and id_ is not None and id_ not in self._publisher.read
 
     def flush(self) -> Job[None]:
         """Study the pages that were held back, and give out their posts."""

@@ -13,7 +13,7 @@ from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.rule import RuleBook
 from blogcrawl.extract.site.addresses import is_api
 from blogcrawl.jobs.feeds import first_feed, front_door
-from blogcrawl.jobs.harvest.archives import read_archives
+from blogcrawl.jobs.harvest.archives import Archives
 from blogcrawl.jobs.harvest.chain import Chain, Reach
 from blogcrawl.jobs.harvest.collector import Collector
 from blogcrawl.jobs.harvest.sitemaps import read_sitemaps
@@ -66,9 +66,13 @@ class _Harvest:
             state.is_exhaustive |= by_listing.is_exhaustive
         if self._front.document is not None and not collector.is_full:
             yield from self._stage(read_sitemaps(state, collector, self._usual_sitemaps()))
+        archives = Archives(state, self._reader, collector)
+        if state.is_repeat:
+            yield from self._stage(archives.revisit())
         if not is_settled and not state.is_exhaustive:
-            oldest = min(filter(None, (by_feed.oldest, by_listing.oldest)), default=None)
-            yield from self._stage(read_archives(state, self._reader, collector, oldest))
+            # A home page that is not paged may show chosen posts from any year.
+            reached = (by_feed.oldest, by_listing.oldest if by_listing.pages > 1 else None)
+            yield from self._stage(archives.search(min(filter(None, reached), default=None)))
         if state.neighbours.is_searching and not is_settled:
             yield from self._stage(self._read_guesses())
         if state.limits.refresh:

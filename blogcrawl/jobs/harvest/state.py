@@ -24,7 +24,6 @@ TRAP = f"{MOST_FRUITLESS} pages in a row without a new post"
 
 class State:
     def __init__(self, home: str, limits: Limits, before: Memory) -> None:
-        self._before = before
         self.home = home
         self.limits = limits
         self.title: str | None = None
@@ -42,16 +41,17 @@ class State:
         self.cap: str | None = before["cap"] if self.is_repeat else None
         self.feed: str | None = before["feed"] if self.is_repeat else None
         self.sitemaps: list[str] = before["sitemaps"] if self.is_repeat else []
+        self.main_list: str | None = before.get("main_list")
         self.is_exhaustive: bool = self.is_repeat and before["is_exhaustive"]
 
     def to_memory(self, learned: dict[str, Any]) -> Memory:
-        covered = self._before["covered"] if self.is_repeat else self._extent()
         return {
             "version": VERSION,
-            "covered": None if self.visit.missed else covered,
+            "covered": None if self.visit.missed else self._extent(),
             "cap": self.cap,
             "feed": self.feed,
             "sitemaps": self.sitemaps,
+            "main_list": self.main_list,
             "is_exhaustive": self.is_exhaustive,
             "ledger": self.ledger.to_dict(),
             "shapes": {outline: [*shape] for outline, shape in self.shapes.known.items()},
