@@ -12,7 +12,9 @@ from blogcrawl.cli.options import data_option
 from blogcrawl.cli.reading import filled_store
 from blogcrawl.export import FORMATS, export
 from blogcrawl.export.selection import Selection
+from blogcrawl.export.target import STANDARD_OUTPUT
 from blogcrawl.search.filters import read_filter
+from blogcrawl.wording import counted
 
 
 @click.command()
@@ -36,5 +38,5 @@ def command(name: str, target: Path, data: Path, **typed: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the draft is removed
     with filled_store(data) as store:
         count = export(name, Selection(store, read_filter(store, typed)), target)
-    noun = FORMATS[name][1] + "s" * (count != 1)
-    click.echo(f"Wrote {count:,} {noun} to {target}", err=True)
+    place = "standard output" if target in STANDARD_OUTPUT else target
+    click.echo(f"Wrote {counted(count, FORMATS[name][1])} to {place}", err=True)

@@ -12,13 +12,13 @@ from blogcrawl import urls
 from blogcrawl.cli.options import data_option
 from blogcrawl.cli.sources import FILE_ORIGIN, Source, read_sources
 from blogcrawl.crawl.folder import read_rule_book
-from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import UnreadableError
 from blogcrawl.extract.explain import explain
 from blogcrawl.extract.library import METHODS, read_posts
 from blogcrawl.extract.rule import RuleBook
 from blogcrawl.model import Post
 from blogcrawl.sentiment import Labeller
+from blogcrawl.wording import printable
 
 
 @click.command()

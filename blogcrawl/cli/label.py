@@ -15,6 +15,7 @@ from blogcrawl.cli.options import data_option
 from blogcrawl.cli.progress import shown_progress
 from blogcrawl.model import Record
 from blogcrawl.sentiment import Labeller
+from blogcrawl.wording import counted
 from blogcrawl.workbench.models import load_labeller
 from blogcrawl.workbench.texts import Text, read_stream, read_texts
 
@@ -96,4 +97,4 @@ def _relabel(data: Path, labeller: Labeller) -> None:
     told = ", ".join(
         f"{count:,} {label or 'without a model'}" for label, count in labels.most_common()
     )
-    click.echo(f"Labelled {labels.total():,} posts: {told}.", err=True)
+    click.echo(f"Labelled {counted(labels.total(), 'post')}: {told}.", err=True)

@@ -10,11 +10,11 @@ from pathlib import Path
 import click
 import orjson
 
-from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Post, Record
 from blogcrawl.search.index import BATCH, Index
 from blogcrawl.store import Store
+from blogcrawl.wording import printable
 
 
 @contextmanager

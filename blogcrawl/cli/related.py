@@ -8,13 +8,13 @@ import click
 
 from blogcrawl.cli.options import data_option, json_option
 from blogcrawl.cli.reading import current_index, echo_json, echo_post
-from blogcrawl.crawl.summary import printable
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Post
 from blogcrawl.search.related import related
 from blogcrawl.seeds import parse_address
 from blogcrawl.store import Store
 from blogcrawl.urls import page_key
+from blogcrawl.wording import printable
 
 
 @click.command()

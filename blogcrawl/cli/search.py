@@ -9,11 +9,11 @@ import click
 from blogcrawl.cli.filters import filter_options
 from blogcrawl.cli.options import data_option, json_option
 from blogcrawl.cli.reading import current_index, echo_json, echo_post, filled_store
-from blogcrawl.crawl.summary import printable
 from blogcrawl.search.filters import read_filter
 from blogcrawl.search.find import search
 from blogcrawl.search.query import parse
 from blogcrawl.search.snippets import Piece
+from blogcrawl.wording import counted, printable
 
 
 class _WordsCommand(click.Command):
@@ -52,7 +52,7 @@ def command(words: tuple[str, ...], limit: int, as_json: bool, data: Path, **typ
         for hit in hits:
             echo_post(hit.post, _coloured(hit.snippet))
     more = f"; {len(hits):,} shown (see --limit)" if total > len(hits) else ""
-    click.echo(f"{total:,} {'post' if total == 1 else 'posts'} found{more}", err=True)
+    click.echo(f"{counted(total, 'post')} found{more}", err=True)
 
 
 def _plain(pieces: list[Piece]) -> str:

@@ -12,9 +12,10 @@ import click
 import orjson
 
 from blogcrawl.cli.options import data_option, json_option
-from blogcrawl.crawl.summary import printable, progress_line, site_rows, table, tally
+from blogcrawl.crawl.summary import progress_line, site_rows, table, tally
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import Blog, Fate, Progress, Store
+from blogcrawl.wording import printable
 
 _FATES = list(Fate)
 

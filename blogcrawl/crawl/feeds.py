@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
@@ -16,6 +15,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import StorageError
+from blogcrawl.writing import check_is_writable
 
 if TYPE_CHECKING:
     from blogcrawl.crawl.context import Crawl
@@ -41,7 +41,7 @@ class CheckedFeedExporter(FeedExporter):
             super().open_spider(spider)
             for slot in self.slots:
                 if isinstance(slot.storage, FileFeedStorage):
-                    _check_is_writable(Path(slot.storage.path))
+                    check_is_writable(Path(slot.storage.path))
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         with self._checked():
@@ -85,12 +85,3 @@ class CheckedFeedExporter(FeedExporter):
 
 def _without_credentials(uri: object) -> str:
     return re.sub(r"(?<=://)(?!/).*@", "", str(uri))
-
-
-def _check_is_writable(path: Path) -> None:
-    """Better known now than after a day of scouting. An old file stays as it is."""
-    if path.is_file() or path.is_dir():
-        path.open("ab").close()
-    elif not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=path.parent).close()

@@ -8,11 +8,12 @@ from typing import Self
 from scrapy.settings import BaseSettings
 
 from blogcrawl.crawl.planning import Survey
-from blogcrawl.crawl.summary import printable, site_rows, table
+from blogcrawl.crawl.summary import site_rows, table
 from blogcrawl.frontier import DEFAULT_JOB, Json, Status
 from blogcrawl.frontier.connection import connect
 from blogcrawl.frontier.redis import RedisFrontier
 from blogcrawl.store import Blog, Fate
+from blogcrawl.wording import printable
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
 from blogcrawl.store import Blog, Fate, Progress, Store
+from blogcrawl.wording import counted, printable
 
 _MOST_NAMED = 5
 
@@ -14,8 +15,8 @@ _MOST_NAMED = 5
 def progress_line(progress: Progress) -> str:
     jobs = progress.jobs_done + progress.jobs_left
     return (
-        f"{progress.phase}: {progress.jobs_done:,} of {jobs:,} | {_some(progress.sites, 'site')},"
-        f" {_some(progress.posts, 'post')}, {progress.rate:.1f} requests/s"
+        f"{progress.phase}: {progress.jobs_done:,} of {jobs:,} | {counted(progress.sites, 'site')},"
+        f" {counted(progress.posts, 'post')}, {progress.rate:.1f} requests/s"
     )
 
 
@@ -28,7 +29,7 @@ def summary(store: Store, progress: Progress, outputs: Sequence[str]) -> str:
         "Output": ", ".join(outputs) or "none",
         "Store": f"{store.folder} (`blogcrawl status` lists each site)",
     }
-    return f"Finished in {took}, with {_some(progress.requests, 'request')}.\n{table(rows)}"
+    return f"Finished in {took}, with {counted(progress.requests, 'request')}.\n{table(rows)}"
 
 
 def site_rows(blogs: Iterable[Blog]) -> dict[str, str]:
@@ -68,15 +69,6 @@ def tally(counts: Mapping[str, int], most: int | None = None) -> str:
     return _first([f"{name}: {count:,}" for name, count in ordered], most)
 
 
-def printable(text: str) -> str:
-    """Crawled text must not steer a terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def _first(names: Sequence[str], most: int | None = _MOST_NAMED) -> str:
     rest = len(names) - len(names[:most])
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest else "")
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

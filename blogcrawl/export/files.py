@@ -12,10 +12,11 @@ from markupsafe import Markup
 from blogcrawl.display import comments_html, safe_html, thread, web_address
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.export.selection import Selection
-from blogcrawl.export.target import STANDARD_OUTPUT, whole_file
+from blogcrawl.export.target import STANDARD_OUTPUT
 from blogcrawl.model import Post
 from blogcrawl.store.database import storage_errors
 from blogcrawl.urls import post_id
+from blogcrawl.writing import whole_file
 
 LOG_NAME = "methods.log"
 _NAME_BYTES = 80

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import secrets
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +10,7 @@ from typing import BinaryIO
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store.database import storage_errors
+from blogcrawl.writing import whole_file
 
 STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
 _DATABASE_ENDINGS = (".db", ".sqlite", "-wal", "-shm", ".lock")
@@ -30,21 +28,3 @@ def open_target(target: Path, state_folder: Path) -> Iterator[BinaryIO]:
         is_device = target.exists() and not target.is_file()
         with target.open("wb") if is_device else whole_file(path) as out:
             yield out
-
-
-@contextmanager
-def whole_file(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
-    """Written under another name. The old file stays, with its permissions, until this is done."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as out:
-            if path.is_file():
-                shutil.copymode(path, draft)
-            yield out
-            if durable:
-                out.flush()
-                os.fsync(out.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

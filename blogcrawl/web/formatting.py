@@ -9,6 +9,7 @@ from zlib import crc32
 from flask import Flask, request
 
 from blogcrawl.display import paragraphs, web_address
+from blogcrawl.wording import counted
 
 _TONES = {"positive": "good", "pos": "good", "negative": "bad", "neg": "bad", "neutral": "calm"}
 _OTHER_TONES = ("blue", "violet", "amber", "pink", "olive")
@@ -23,10 +24,6 @@ def install(app: Flask) -> None:
 
 def number(value: float) -> str:
     return f"{value:,.0f}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def percent(share: float, places: int = 0) -> str:

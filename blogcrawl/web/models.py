@@ -10,12 +10,12 @@ from pathlib import Path
 import orjson
 
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.export.target import whole_file
 from blogcrawl.model import Post
 from blogcrawl.sentiment import Labeller, Model
 from blogcrawl.sentiment.archive import ModelError
 from blogcrawl.store.database import storage_errors
 from blogcrawl.workbench.models import load_labeller, load_model
+from blogcrawl.writing import whole_file
 
 _NAME = re.compile(r"\w[\w-]{0,59}")
 _VERSION = 1

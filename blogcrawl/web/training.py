@@ -13,7 +13,7 @@ from blogcrawl.errors import BlogcrawlError
 from blogcrawl.sentiment import Labeller
 from blogcrawl.sentiment.examples import Options, Progress
 from blogcrawl.store import Store
-from blogcrawl.web.formatting import counted
+from blogcrawl.wording import counted
 from blogcrawl.workbench.corpus import Corpus, read_corpus
 from blogcrawl.workbench.models import save_model
 from blogcrawl.workbench.relabel import relabel

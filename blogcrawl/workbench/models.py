@@ -7,6 +7,7 @@ from zipfile import is_zipfile
 
 from blogcrawl.sentiment import Labeller, Model
 from blogcrawl.sentiment.archive import MAX_BYTES, ModelError, from_bytes, to_bytes
+from blogcrawl.writing import whole_file
 
 
 def load_labeller(argument: str | None) -> Labeller:
@@ -34,8 +35,6 @@ def check_target(path: Path) -> None:
 
 def save_model(model: Model, path: Path) -> None:
     """An older file of that name stays until the new one is whole."""
-    from blogcrawl.export.target import whole_file
-
     try:
         with whole_file(path) as file:
             file.write(to_bytes(model))

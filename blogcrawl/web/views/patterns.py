@@ -11,7 +11,6 @@ from flask.typing import ResponseReturnValue
 
 from blogcrawl.crawl.folder import read_rule_book
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.export.target import whole_file
 from blogcrawl.extract import iepad
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
@@ -24,6 +23,7 @@ from blogcrawl.store.cache import PageCache
 from blogcrawl.store.database import storage_errors
 from blogcrawl.urls import absolute, clean
 from blogcrawl.web.context import store, workspace
+from blogcrawl.writing import whole_file
 
 pages = Blueprint("patterns", __name__, url_prefix="/patterns")
 
