@@ -46,6 +46,8 @@ _SEARCHES = {
     "the same, filtered": "q=the&label=positive&since=2020",
     "the commonest phrase": 'q="of+the"',
     "a prefix": f"q={WORDS[100][:4]}*",
+    "five words in every post": "q=the+of+and+to+in",
+    "one letter as a prefix": "q=b*",
     "no words": "",
 }
 

@@ -14,6 +14,7 @@ from blogcrawl.store import PostFilter
 # The weights of the title, the body, the tags and authors, and the comments.
 _SCORE = "-bm25(words, 5, 1, 3, 0.3)"
 _MATCHES = "words CROSS JOIN entries ON entry = words.rowid"
+_MOST_SCORED = 200_000  # posts times words: about a fifth of a second
 
 _Page = tuple[int, list[tuple[int, float]]]  # how many match, and some rows with their scores
 
@@ -52,16 +53,28 @@ def search(index: Index, query: Query, wanted: PostFilter, limit: int, offset: i
 def _ranked(index: Index, query: Query, wanted: PostFilter, limit: int, offset: int) -> _Page:
     where, values = wanted.where()
     join = "CROSS JOIN posts ON row = post" if values else ""
-    matches = (
-        f"SELECT post, {_SCORE} AS score FROM {_MATCHES} {join} WHERE words MATCH ? AND {where}"
-    )
+    score = f"CASE WHEN entry > ? THEN {_SCORE} ELSE 0.0 END AS score"
+    matches = f"SELECT post, {score} FROM {_MATCHES} {join} WHERE words MATCH ? AND {where}"
     found = index.db.execute(
         f"WITH matches AS MATERIALIZED ({matches})"
         " SELECT post, score, (SELECT count(*) FROM matches) FROM matches"
         " ORDER BY score DESC, post LIMIT ? OFFSET ?",
-        (query.expression, *values, limit, offset),
+        (_unscored(index, query), query.expression, *values, limit, offset),
     ).fetchall()
     return found[0][2] if found else 0, [(row, score) for row, score, _ in found]
+
+
+def _unscored(index: Index, query: Query) -> int:
+    """How many of the earliest entries match without a score, to bound the time that it takes.
+
+    That is only where every word is in most posts, to which BM25 gives next to no weight.
+    """
+    affordable = _MOST_SCORED // len(query.wanted)
+    if index.size <= affordable or any(len(group) > 1 for group in query.wanted):
+        return 0
+    (matches,) = index.db.execute("SELECT count(*) FROM words(?)", (query.expression,)).fetchone()
+    is_futile = matches > max(index.size / 2, affordable)
+    return index.size - affordable if is_futile else 0
 
 
 def _newest(index: Index, query: Query, wanted: PostFilter, limit: int, offset: int) -> _Page:

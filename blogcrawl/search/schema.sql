@@ -5,8 +5,9 @@ CREATE TABLE IF NOT EXISTS entries (
     digest BLOB NOT NULL
 );
 
+-- Without an index of its own, a short prefix merges the lists of thousands of words.
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(
-    title, body, keywords, comments, content = '', tokenize = "{tokenizer}"
+    title, body, keywords, comments, content = '', prefix = '1 2', tokenize = "{tokenizer}"
 );
 
 CREATE TABLE IF NOT EXISTS terms (

@@ -166,3 +166,12 @@ def test_the_snippet_is_where_the_words_are_together(tmp_path):
     assert "pears with figs" in text
     assert text[0] == text[-1] == "…"
     assert len(text) <= WIDTH + 2
+
+
+def test_only_words_that_most_posts_have_leave_matches_unscored(tmp_path, monkeypatch):
+    monkeypatch.setattr("blogcrawl.search.find._MOST_SCORED", 4)
+    put(tmp_path, *(make_post(f"a/{n}", "of the" + " quince" * (n < 3)) for n in range(8)))
+    with finder(tmp_path) as find:
+        assert [hit.score > 0 for hit in find("of the").hits] == [True] * 2 + [False] * 6
+        for typed, total in (("the quince", 3), ("the OR quince", 8)):
+            assert [hit.score > 0 for hit in find(typed).hits] == [True] * total
