@@ -32,7 +32,7 @@ _ROBOTS_MAX_AGE = 23 * 3600  # with an hour in memory, the day that RFC 9309 all
 
 
 async def download(crawler: Crawler, url: str, revalidate: bool = True) -> Resource | Failure:
-    """Any answer but a 2xx is a Failure. Raises StoppedError and CacheError: no page's fault.
+    """Any answer but a 2xx is a Failure. Raises what is no page's fault: a stop, a full disk.
 
     Without `revalidate`, a copy that an earlier crawl cached will do.
     """

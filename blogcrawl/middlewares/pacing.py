@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import random
 from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, signals
@@ -16,7 +17,8 @@ from scrapy.utils.httpobj import urlparse_cached
 from blogcrawl.jobs.steps import Failure
 from blogcrawl.middlewares.errors import FetchError, StoppedError, UnreachableError
 from blogcrawl.middlewares.messages import CRAWL_DELAY, SENT, header, origin_of
-from blogcrawl.politeness.pace import MAX_WAIT, Lane, LocalPacer, LongWaitError, Pacer
+from blogcrawl.politeness.lasting import LastingPacer
+from blogcrawl.politeness.pace import MAX_WAIT, Lane, LongWaitError, Pacer
 from blogcrawl.politeness.platforms import platform_of
 from blogcrawl.politeness.retries import TEMPORARY_STATUSES, HostHealth, backoff, retry_after
 
@@ -151,7 +153,7 @@ class PacingMiddleware:
 
 def _pacer_for(crawler: Crawler) -> Pacer:
     if not crawler.settings.get("REDIS_URL"):
-        return LocalPacer()
+        return LastingPacer(Path(crawler.settings["BLOGCRAWL_DATA"]))
     from blogcrawl.frontier.connection import connect, key_prefix
     from blogcrawl.politeness.shared import LEASE, SharedPacer
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from protego import Protego
@@ -11,6 +12,11 @@ from blogcrawl.model import Resource
 
 FORBIDDEN = Failure("forbidden by robots.txt")
 MAX_BYTES = 512 * 1024
+
+# Protego takes a group for `blog` to mean `blogcrawl`, and one for `blogcrawl/1.0` not to. So names
+# reach it as the RFC's product tokens, each closed by a slash.
+_TOKEN = re.compile(r"[\w-]+")
+_AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*[\w-]+)[^\r\n]*", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +29,7 @@ class RobotRules:
     def from_answer(cls, answer: Resource | Failure, agent: str) -> RobotRules:
         if isinstance(answer, Resource):
             text = answer.body[:MAX_BYTES].decode("utf-8-sig", errors="replace")
-            return cls(agent, Protego.parse(text))
+            return cls(_TOKEN.sub(r"\g<0>/", agent), Protego.parse(_AGENT_LINE.sub(r"\1/", text)))
         if answer.status is None:
             return cls(agent, closed=answer)
         if answer.temporary:

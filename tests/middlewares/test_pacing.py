@@ -122,3 +122,19 @@ def test_a_host_that_only_errs_is_left_alone(site, quick_retries):
 def test_a_few_broken_pages_do_not_cost_the_good_ones(site, quick_retries):
     site["/robots.txt"], site.missing = "", Reply(status=500)
     assert fetch(*(site.url(f"/{n}") for n in range(10)), site.url())[-1].body == b"home"
+
+
+def test_a_long_retry_after_binds_the_next_run_for_that_host_alone(site, other, tmp_path):
+    site["/"] = [Reply(status=429, headers={"Retry-After": "3600"}), "home"]
+    fetch(site.url(), BLOGCRAWL_DATA=tmp_path)
+    refused, answered = fetch(site.url(), other.url(), BLOGCRAWL_DATA=tmp_path)
+    assert (refused, answered.body) == (LONG_WAIT, b"other home")
+    assert site.paths() == ["/robots.txt", "/"]
+
+
+def test_the_next_run_waits_out_a_short_retry_after(site, tmp_path):
+    site["/"] = [Reply(status=503, headers={"Retry-After": "2"}), "home"]
+    options = {"BLOGCRAWL_DATA": tmp_path, "RETRY_TIMES": 0, "ROBOTSTXT_OBEY": False}
+    fetch(site.url(), **options)
+    assert fetch(site.url(), **options)[0].body == b"home"
+    assert rests(site.visits)[0] >= 1.9

@@ -55,6 +55,14 @@ def test_the_group_that_names_blogcrawl_wins_even_after_a_bom(site):
     assert (refused, home.body) == (FORBIDDEN, b"home")
 
 
+@pytest.mark.parametrize(
+    ("name", "is_ours"), [("blog", False), ("blogcrawler", False), ("blogcrawl/1.0 # new", True)]
+)
+def test_a_group_is_ours_by_its_whole_product_token(site, name, is_ours):
+    site["/robots.txt"] = f"User-agent: *\nDisallow: /\n\nUser-agent: {name}\nAllow: /"
+    assert (fetch(site.url()) != [FORBIDDEN]) is is_ours
+
+
 def test_a_rule_after_500_kib_is_still_read(site):
     site["/robots.txt"] = f"{'#' * 99}\n" * 5120 + NO_PRIVATE
     assert fetch(site.url("/private")) == [FORBIDDEN]
