@@ -10,6 +10,7 @@ data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     default="blogcrawl-data",
+    callback=lambda _context, _option, folder: folder.expanduser(),
     envvar="BLOGCRAWL_DATA",
     show_default=True,
     metavar="DIR",

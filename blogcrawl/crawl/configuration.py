@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from scrapy.settings import Settings, default_settings
 
@@ -33,6 +34,7 @@ def configure(settings: Settings, arguments: Mapping[str, str]) -> dict[str, str
             raise BlogcrawlError(f"the setting {name} cannot be used: {why}")
     _number(settings, "BLOGCRAWL_LEASE", least=1)
     _map_job_folder(settings)
+    _force(settings, "BLOGCRAWL_DATA", str(Path(settings["BLOGCRAWL_DATA"]).expanduser()))
     _map_redis_host(settings)
     _complete_pipelines(settings)
     _fit_concurrency(settings)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -39,7 +40,9 @@ class Crawl:
         settings = crawler.settings
         texts = configure(settings, {name: str(value) for name, value in given.items()})
         self.job, self.run = _names(texts, settings["BLOGCRAWL_JOB"], bool(settings["REDIS_URL"]))
-        self._own_seeds = _seeds(given.get("seeds") or [], is_needed=not self.job)
+        seeds = given.get("seeds") or []
+        seeds = [seeds] if isinstance(seeds, str) else seeds
+        self._own_seeds = _seeds(seeds, is_needed=not self.job)
         self.seed_urls = list(self._own_seeds)
         # Credentials are not shared, so only this worker can read these.
         self.guarded_seeds = {seed_lead(u).key for u in self._own_seeds if urlsplit(u).username}
@@ -47,7 +50,9 @@ class Crawl:
         texts.pop("seeds", None)
         self.arguments = Arguments.parse(texts)
         self.labeller = load_labeller(self.arguments.model)
-        folder = Path(settings["BLOGCRAWL_DATA"]).expanduser()
+        names = [*seeds, *(self.arguments.model or "").split(",")]
+        self.input_files = list(filter(os.path.isfile, map(os.path.expanduser, names)))
+        folder = Path(settings["BLOGCRAWL_DATA"])
         self.rules = read_rule_book(folder)
         self.store = Store.open(folder)
         self._lock = lock(folder)
@@ -116,11 +121,11 @@ def _names(texts: dict[str, str], job: str, has_redis: bool) -> tuple[str | None
     return None, None
 
 
-def _seeds(given: str | Sequence[str], is_needed: bool) -> list[str]:
+def _seeds(given: Sequence[str], is_needed: bool) -> list[str]:
     if is_needed and not given:
         raise BlogcrawlError("no seeds were given: name a file of addresses, or one address")
     urls = []
-    for seeds in map(read_seeds, [given] if isinstance(given, str) else given):
+    for seeds in map(read_seeds, given):
         urls += seeds.urls
         for message in seeds.skipped:
             logger.warning("%s", message)

@@ -15,6 +15,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import StorageError
+from blogcrawl.store.database import check_is_no_database
 from blogcrawl.writing import check_is_writable
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class CheckedFeedExporter(FeedExporter):
             super().open_spider(spider)
             for slot in self.slots:
                 if isinstance(slot.storage, FileFeedStorage):
-                    check_is_writable(Path(slot.storage.path))
+                    self._check_file(Path(slot.storage.path))
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         with self._checked():
@@ -56,6 +57,12 @@ class CheckedFeedExporter(FeedExporter):
 
     def names(self) -> list[str]:
         return [_without_credentials(slot.uri) for slot in self.slots]
+
+    def _check_file(self, path: Path) -> None:
+        check_is_no_database(path, self._crawl.store.folder)
+        if path.is_file() and any(map(path.samefile, self._crawl.input_files)):
+            raise BlogcrawlError("the crawl reads that file, so name another")
+        check_is_writable(path)
 
     async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
         if slot in self._broken:
@@ -80,6 +87,8 @@ class CheckedFeedExporter(FeedExporter):
             self._broken.update(self.slots)
             names = ", ".join(self.names() or map(_without_credentials, self.feeds))
             cause = getattr(error, "strerror", None) or error
+            if isinstance(error, KeyError):
+                cause = f"its name asks for {error}, which is not known; write %% for a plain %"
             self._crawl.fail(StorageError(f"cannot write the output {names}: {cause}"))
 
 

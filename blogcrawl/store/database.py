@@ -16,6 +16,7 @@ from blogcrawl.errors import BlogcrawlError
 FORMAT = 1
 FILE_NAME = "store.db"
 _BUSY_SECONDS = 30
+_DATABASE_ENDINGS = (".db", ".sqlite", "-wal", "-shm", ".lock")
 
 
 class StorageError(BlogcrawlError):
@@ -65,6 +66,12 @@ def connect(folder: Path, readonly: bool) -> sqlite3.Connection:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute(f"PRAGMA query_only = {readonly}")
     return db
+
+
+def check_is_no_database(output: Path, folder: Path) -> None:
+    path = output.resolve()
+    if path.parent == folder.resolve() and path.name.endswith(_DATABASE_ENDINGS):
+        raise StorageError(f"{output} belongs to the state folder: name another file")
 
 
 def to_json(value: Any) -> str:

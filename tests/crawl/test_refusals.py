@@ -20,6 +20,7 @@ SEED = f"seeds={home('ada')}"
         (("-a", SEED, "-a", "depth=deep"), "depth must be a whole number"),
         (("-a", SEED, "-a", "job=nightly"), "REDIS_URL"),
         (("-a", SEED, "-O", "README.md/posts.jsonl"), "cannot write the output"),
+        (("-a", SEED, "-O", "%(nonesuch)s.jsonl"), "write %% for a plain %"),
         (("-s", f"REDIS_URL=redis://:hunter2@127.0.0.1:{unused_port()}"), "cannot use Redis"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -35,6 +36,30 @@ def test_a_bad_start_gets_one_line(web, machine, options, cause):
     assert "hunter2" not in line
     assert outcome.records == [{"old": 1}]
     assert web.visits == []
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"), [("seeds.txt", "reads that file"), ("data/store.db", "state folder")]
+)
+def test_the_output_may_replace_neither_the_seeds_nor_the_store(web, machine, output, cause):
+    web.publish("ada")
+    (machine.folder / "seeds.txt").write_text(home("ada"))
+
+    outcome = machine.crawl("seeds.txt", "-o", output)
+
+    assert outcome.code == 1
+    assert cause in outcome.said
+    assert len(machine.crawl("seeds.txt").records) == 3
+
+
+def test_a_tilde_means_the_home_folder_to_every_command(web, machine):
+    web.publish("ada")
+    machine.env |= dict.fromkeys(("HOME", "USERPROFILE"), str(machine.folder))
+
+    machine.crawl(home("ada"), "-s", "BLOGCRAWL_DATA=~/state")
+
+    assert (machine.folder / "state/cache.sqlite").exists()
+    assert "ada.test" in machine.launch("blogcrawl", "status", "--data=~/state").wait().said
 
 
 def test_a_crawl_that_could_read_no_seed_says_why(machine):
