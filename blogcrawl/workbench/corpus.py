@@ -25,10 +25,12 @@ from blogcrawl.workbench.tables import (
     Row,
     csv_rows,
     find_name,
+    has_header,
     json_rows,
 )
 
 _LABELS_BY_PREFIX = {"pos": "positive", "neg": "negative", "neu": "neutral"}
+_SPLITS = frozenset(("train", "test"))
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
 
 
@@ -60,7 +62,8 @@ def _read(path: Path, columns: Columns) -> Iterable[Example]:
     if path.is_dir():
         return _read_folder(path, columns)
     text, kind = read_text(path), kind_of(path)
-    if kind not in CSV_KINDS + JSON_KINDS and (label := _label_by_name(path)):
+    is_table = kind in CSV_KINDS + JSON_KINDS or has_header(text, columns)
+    if not is_table and (label := _label_by_name(path)):
         return _lines(text, label)
     if not text.strip():
         return []
@@ -83,6 +86,11 @@ def _read_folder(folder: Path, columns: Columns) -> Iterator[Example]:
     if not classes and not tables:
         raise InputError(
             f"{folder} has no pos* and neg* files, no folder for each class, and no CSV or JSON"
+        )
+    if _SPLITS.issubset(name.lower() for name in classes):
+        raise InputError(
+            f"the folders in {folder} are parts of a corpus, not classes: name the one to train "
+            "on, and the other with --test"
         )
     has_one_file_each = all(len(files) == 1 for files in classes.values())
     for label, files in classes.items():

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import is_zipfile
 
 from blogcrawl.sentiment import Labeller, Model
 from blogcrawl.sentiment.archive import MAX_BYTES, ModelError, from_bytes, to_bytes
-from blogcrawl.writing import whole_file
+from blogcrawl.writing import check_is_writable, whole_file
 
 
 def load_labeller(argument: str | None) -> Labeller:
@@ -28,15 +30,22 @@ def load_model(path: Path) -> Model:
 
 
 def check_target(path: Path) -> None:
-    """Refuses to let a model replace a file of another kind, such as the corpus."""
+    """Before the training. A model must not replace a file of another kind, such as the corpus."""
+    with _writing(path):
+        check_is_writable(path)
     if path.is_file() and path.stat().st_size and not is_zipfile(path):
         raise ModelError(f"{path} exists and is not a model: name another file")
 
 
 def save_model(model: Model, path: Path) -> None:
     """An older file of that name stays until the new one is whole."""
+    with _writing(path), whole_file(path) as file:
+        file.write(to_bytes(model))
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        with whole_file(path) as file:
-            file.write(to_bytes(model))
+        yield
     except OSError as error:
         raise ModelError(f"the model {path} cannot be written: {error.strerror}") from error

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from typing import Any, NamedTuple
@@ -62,8 +63,10 @@ def find_name(names: Iterable[str], wanted: Sequence[str]) -> str | None:
 
 
 def json_rows(text: str, source: str) -> list[Row]:
-    """From JSON lines, or from one array of objects."""
+    """From JSON lines, from one object over several lines, or from one array of objects."""
     if not text.lstrip().startswith("["):
+        with suppress(orjson.JSONDecodeError):
+            return [_row(orjson.loads(text), f"{source}, line 1")]
         return list(json_lines(StringIO(text, newline=None), source))
     try:
         return [_row(item, f"{source}, item {n}") for n, item in enumerate(orjson.loads(text), 1)]
@@ -78,6 +81,11 @@ def json_lines(lines: Iterable[str | bytes], source: str) -> Iterator[Row]:
                 yield _row(orjson.loads(line), f"{source}, line {number}")
         except orjson.JSONDecodeError as error:
             raise InputError(f"{source}, line {number}, is not JSON: {error.msg}") from error
+
+
+def has_header(text: str, columns: Columns) -> bool:
+    csv.field_size_limit(MAX_BYTES)
+    return any(columns.are_in(next(_reader(text, each), [])) for each in _DELIMITERS)
 
 
 def csv_rows(text: str, source: str, columns: Columns) -> list[Row]:

@@ -44,8 +44,7 @@ def read_texts(path: Path, column: str | None) -> Iterator[Text]:
         for file in files_in(path):
             yield from read_texts(file, column)
     elif kind in CSV_KINDS:
-        for row in csv_rows(read_text(path), source, columns):
-            yield Text(row.get(columns.text_in(row) or "", ""), row)
+        yield from _cells(read_text(path), source, columns)
     elif kind == ".json":
         yield from (_text(row, source, columns) for row in json_rows(read_text(path), source))
     else:
@@ -56,19 +55,25 @@ def read_texts(path: Path, column: str | None) -> Iterator[Text]:
 def read_stream(
     file: Any, source: str, column: str | None, is_json: bool = False
 ) -> Iterator[Text]:
-    """JSON lines if it starts like them, else one text."""
+    """JSON lines if it starts like them, a table if a column is named, else one text."""
+    columns = Columns(text=column, is_labelled=False)
     start = file.peek(_PEEKED_BYTES)[:_PEEKED_BYTES]
     encoding = json.detect_encoding(start)
     if not is_json and not start.decode(encoding, "ignore").lstrip().startswith(_OPENS_OBJECT):
-        yield Text(decode(file.read(MAX_BYTES + 1), source), {"file": source})
+        whole = decode(file.read(MAX_BYTES + 1), source)
+        yield from _cells(whole, source, columns) if column else [Text(whole, {"file": source})]
         return
     text = io.TextIOWrapper(file, encoding)
-    columns = Columns(text=column, is_labelled=False)
     try:
         for row in json_lines(iter(lambda: text.readline(MAX_BYTES), ""), source):
             yield _text(row, source, columns)
     except UnicodeError as error:
         raise InputError(f"{source} is not UTF-8, as JSON lines must be") from error
+
+
+def _cells(table: str, source: str, columns: Columns) -> Iterator[Text]:
+    for row in csv_rows(table, source, columns):
+        yield Text(row.get(columns.text_in(row) or "", ""), row)
 
 
 def _text(row: Row, source: str, columns: Columns) -> Text:

@@ -80,7 +80,7 @@ def test_relabelling_the_store_changes_labels_and_no_posts_digest():
         result = label("--store --data data -m el.model")
         [after] = store.posts.listed("a.test")
         record = store.posts.get("1").to_dict()
-    assert "Labelled 1 posts: 1 bad." in result.stderr
+    assert "Labelled 1 post: 1 bad." in result.stderr
     assert labels([record, *record["comments"]]) == ["bad", "positive"]
     assert (after.digest == before.digest, after.model == before.model) == (True, False)
 
@@ -108,3 +108,13 @@ def test_a_mistake_ends_in_one_line_that_names_it(line, pipe, cause):
     result = label(line, pipe)
     assert result.exit_code != 0
     assert cause in result.stderr.splitlines()[-1]
+
+
+def test_a_json_file_may_hold_one_object_over_several_lines():
+    Path("one.json").write_text(json.dumps({"text": PRAISE}, indent=2))
+    assert labels(rows(label("one.json"))) == ["positive"]
+
+
+def test_a_pipe_holds_a_table_where_a_column_is_named():
+    found = rows(label("- --text-column note", f"id;note\n7;{PRAISE}\n"))
+    assert (found[0]["id"], labels(found)) == ("7", ["positive"])

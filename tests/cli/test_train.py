@@ -50,3 +50,4 @@ def test_a_mistake_ends_in_one_line_that_names_it(train, line, cause):
     result = train(line)
     assert result.exit_code != 0
     assert cause in result.stderr.splitlines()[-1]
+    assert "Accuracy" not in result.stdout

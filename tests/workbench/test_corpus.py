@@ -154,3 +154,12 @@ def test_a_corpus_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(corpus, "MAX_BYTES", 20)
     with pytest.raises(InputError, match="more than"):
         read({"a.csv": CSV})
+
+
+def test_a_table_is_no_class_though_its_name_starts_with_pos(read):
+    assert read({"posts.txt": CSV}) == PAIRS
+
+
+def test_train_and_test_folders_are_not_taken_for_classes(read):
+    with pytest.raises(InputError, match="--test"):
+        read({f"{part}/{label}/1.txt": "Text" for part in ("Train", "test") for label in "ab"})
