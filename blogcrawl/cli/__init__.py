@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
+from io import StringIO
 from typing import Any
 
 import click
@@ -45,6 +47,12 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except BlogcrawlError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:  # such as standard output on a full disk
+            sys.stdout = StringIO()  # or the exit would try to write what is left, and complain
+            cause = ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
+            raise click.ClickException(cause) from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -23,7 +23,7 @@ from blogcrawl.wording import counted
 @filter_options
 @data_option
 def command(name: str, target: Path, data: Path, **typed: str) -> None:
-    """Write the store to TARGET, or with - to standard output.
+    """Write the store to TARGET, or with - to standard output. A name in .gz is compressed.
 
     \b
     jsonl    the records, one a line
@@ -32,7 +32,7 @@ def command(name: str, target: Path, data: Path, **typed: str) -> None:
     atom     a feed with full text and comments
     opml     the kept blogs, for a feed reader
     gexf     the graph of blogs with its scores, for Gephi
-    warc     the cached responses; compressed if TARGET ends in .gz
+    warc     the cached responses
     files    a folder for each blog, with each post as .html and .txt
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the draft is removed

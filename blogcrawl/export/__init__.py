@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gzip import GzipFile
 from importlib import import_module
 from pathlib import Path
 
@@ -19,6 +20,7 @@ FORMATS = {
     "warc": ("warc", "response"),
     "files": ("files", "post"),
 }
+_GZIP_LEVEL = 6  # as the gzip command's
 
 
 def export(name: str, selection: Selection, target: Path) -> int:
@@ -26,6 +28,10 @@ def export(name: str, selection: Selection, target: Path) -> int:
     write = import_module(f"{__name__}.{FORMATS[name][0]}").write
     if name == "files":
         return int(write(selection, target))
-    options = {"compress": target.suffix == ".gz"} if name == "warc" else {}
     with open_target(target, selection.store.folder) as out:
-        return int(write(selection, out, **options))
+        if target.suffix.lower() != ".gz":
+            return int(write(selection, out))
+        if name == "warc":  # its readers expect each record to be packed by itself
+            return int(write(selection, out, compress=True))
+        with GzipFile(target.name, "wb", _GZIP_LEVEL, out) as packed:
+            return int(write(selection, packed))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -44,7 +45,7 @@ def write(selection: Selection, target: Path) -> int:
     with storage_errors(target):
         target.mkdir(parents=True, exist_ok=True)
         return sum(
-            _write_blog(target / _folder_name(key), posts)
+            _write_blog(target / _on_disk(_folder_name(key)), posts)
             for key, posts in selection.posts_by_blog()
         )
 
@@ -57,12 +58,17 @@ def _write_blog(folder: Path, posts: Iterable[Post]) -> int:
         for post in posts:
             name = _file_name(post)
             for ending, content in (("html", _as_page(post)), ("txt", _as_text(post))):
-                with whole_file(folder / f"{name}.{ending}", durable=False) as out:
+                with whole_file(folder / _on_disk(f"{name}.{ending}"), durable=False) as out:
                     out.write(content.encode())
             fields = (name, post.method or "unknown", post.url)
             log.write("\t".join(" ".join(field.split()) for field in fields).encode() + b"\n")
             count += 1
     return count
+
+
+def _on_disk(name: str) -> str:
+    """In UTF-8, even where the locale's encoding lacks its letters."""
+    return os.fsdecode(name.encode())
 
 
 def _folder_name(key: str) -> str:

@@ -14,6 +14,8 @@ from blogcrawl.store import PostFilter, Store
 from blogcrawl.urls import page_key
 
 FILTERS = ("blog", "since", "until", "language", "label")
+_BUILT_IN_LABELS = ("positive", "negative", "neutral")
+_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]+)*")
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 
 
@@ -23,7 +25,7 @@ def read_filter(store: Store, typed: Mapping[str, str | None]) -> PostFilter:
         blog=blog_key(store, blog) if blog else None,
         since=_period("since", since)[0] if since else None,
         until=_period("until", until)[1] if until else None,
-        language=language.replace("_", "-") or None,
+        language=_language_code(language) if language else None,
         label=_known_label(store, label) if label else None,
     )
     if wanted.since and wanted.until and wanted.since > wanted.until:
@@ -68,7 +70,16 @@ def blog_key(store: Store, typed: str) -> str:
     raise BlogcrawlError(f"the store has no blog {typed!r}{hint}")
 
 
+def _language_code(typed: str) -> str:
+    if not _LANGUAGE.fullmatch(typed):
+        raise BlogcrawlError(f"language: {typed!r} is not a code such as en, el or pt-BR")
+    return typed.replace("_", "-")
+
+
 def _known_label(store: Store, typed: str) -> str:
-    if store.db.execute("SELECT 1 FROM posts WHERE label = ?", (typed,)).fetchone():
-        return typed
-    return next((name for name in labels_in(store) if name.casefold() == typed.casefold()), typed)
+    """A slip of the finger must not look like an empty result."""
+    known = list(dict.fromkeys([*labels_in(store), *_BUILT_IN_LABELS]))
+    alike = [name for name in known if name.casefold() == typed.casefold()]
+    if not alike:
+        raise BlogcrawlError(f"label: {typed!r} is none of {', '.join(known)}")
+    return typed if typed in alike else alike[0]

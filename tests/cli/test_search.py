@@ -32,7 +32,7 @@ def data(tmp_path_factory):
         (["--since", "2024-02", "--until", "2024-02"], "ada/2"),
         (["--language", "PT"], "bo/3"),
         (["--label", "Negative"], "ada/2"),
-        (["--label", "furious"], ""),
+        (["--label", "neutral"], ""),
     ],
 )
 def test_filters(data, arguments, expected):
@@ -46,6 +46,8 @@ def test_filters(data, arguments, expected):
         (["--since", "03/04/2024"], "is not a date such as"),
         (["--until", "2023-02-29"], "is not a date such as"),
         (["--since", "2025", "--until", "2024"], "later than"),
+        (["--label", "postive"], "none of negative, positive, neutral"),
+        (["--language", "english"], "is not a code such as"),
         (["--blog", "adda.test"], "did you mean ada.test"),
     ],
 )

@@ -83,6 +83,14 @@ def test_jsonl_holds_the_records_newest_first(export, records):
     assert [json.loads(line) for line in export("jsonl").read_bytes().splitlines()] == records
 
 
+@pytest.mark.parametrize("name", ["jsonl", "csv", "opml", "gexf", "parquet"])
+def test_a_name_in_gz_is_compressed(data, tmp_path, name):
+    plain, packed = tmp_path / "out", tmp_path / "out.gz"
+    for target in (plain, packed):
+        run("export", name, target, "--data", data)
+    assert gzip.decompress(packed.read_bytes()) == plain.read_bytes()
+
+
 def test_standard_output_and_filters(data):
     result = run("export", "jsonl", "-", "--blog", "bo.test", "--until", "2020", "--data", data)
     assert [name_of(json.loads(line)) for line in result.stdout.splitlines()] == ["bo/old"]
@@ -91,7 +99,7 @@ def test_standard_output_and_filters(data):
 def test_parquet_holds_the_records(export, records):
     parquet = pytest.importorskip("pyarrow.parquet", reason="the parquet extra is not installed")
     assert parquet.read_table(export("parquet")).to_pylist() == records
-    assert parquet.read_table(export("parquet", "--label", "none")).num_rows == 0
+    assert parquet.read_table(export("parquet", "--since", "2999")).num_rows == 0
 
 
 def test_csv_is_marked_as_utf8_and_keeps_its_text(export):

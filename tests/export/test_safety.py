@@ -1,6 +1,8 @@
 import csv
 import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -80,3 +82,21 @@ def test_parquet_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "blogcrawl.export.parquet", raising=False)
     result = run("export", "parquet", tmp_path / "out", "--data", put(tmp_path, make_post("a/1")))
     assert "pip install pyarrow" in result.stderr
+
+
+def test_files_are_named_alike_in_an_ascii_locale(tmp_path):
+    data = put(tmp_path / "data", make_post("a/1", title="Grüße 東京"))
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "blogcrawl", "export", "files", tmp_path, "--data", data]
+    subprocess.run(command, env=os.environ | locale, check=True)
+    assert len(list(tmp_path.glob("a.test/*grüße-東京*"))) == 2
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
+@pytest.mark.parametrize("line", ["export jsonl -", "search words", "status"])
+def test_standard_output_on_a_full_disk_ends_in_one_line(tmp_path, line):
+    data = put(tmp_path, make_post("a/1"))
+    command = [sys.executable, "-m", "blogcrawl", *line.split(), "--data", data]
+    with Path("/dev/full").open("wb") as full:
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (ended.returncode, ended.stderr) == (1, "Error: No space left on device\n")
