@@ -88,7 +88,9 @@ class Page:
     def _kinds(self, narrowness: Array) -> Array:
         """For each kind of block, how surely each line lies in one."""
         tree = self.tree
-        blocks, kinds = np.nonzero(self.bits[:, None] >> np.arange(len(KINDS)) & 1)
+        known = self.bits.nonzero()[0]
+        places, kinds = np.nonzero(self.bits[known, None] >> np.arange(len(KINDS)) & 1)
+        blocks = known[places]
         width = len(tree.leaves) + 1
         entering, leaving = (
             np.bincount(kinds * width + edge[blocks], narrowness[blocks], len(KINDS) * width)

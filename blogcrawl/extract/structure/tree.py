@@ -33,15 +33,15 @@ class Tree:
     def inside(self, leaf_values: Array) -> Array:
         """For each block, the sum over its leaves."""
         running = np.zeros((len(leaf_values) + 1, *leaf_values.shape[1:]))
-        np.cumsum(leaf_values, axis=0, out=running[1:])
-        sums: Array = running[self.end_leaf] - running[self.first_leaf]
+        leaf_values.cumsum(axis=0, out=running[1:])
+        sums: Array = running.take(self.end_leaf, axis=0) - running.take(self.first_leaf, axis=0)
         return sums
 
     def inherited(self, block_values: Array) -> Array:
         """For each leaf, the sum over its block and those that hold it."""
         size = len(self.leaves) + 1
         entering = np.bincount(self.first_leaf, block_values, size)
-        return np.cumsum(entering - np.bincount(self.end_leaf, block_values, size))[:-1]
+        return (entering - np.bincount(self.end_leaf, block_values, size)).cumsum()[:-1]
 
     def on_the_way(self, block_values: Array) -> Array:
         """For each block, the sum over itself and those that hold it."""

@@ -71,11 +71,25 @@ def test_a_mistake_in_a_users_file_is_named(text, message):
 
 
 SIMPLE = st.sampled_from(
-    ["p", ".a", "#b", "div.a", ".gone", "[rel~=next]", "[rel='a.b,c']", "p:not(.gone)", "*:has(.a)"]
+    [
+        "p",
+        ".a",
+        "#b",
+        "div.a",
+        ".gone",
+        "[rel~=next]",
+        "[rel='a.b,c']",
+        "p:not(.gone)",
+        "*:has(.a)",
+        "[rel^=ne]",
+        "[rel$=xt].a",
+        "[rel!=next]",
+        "[id=b]",
+    ]
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=300, deadline=None)
 @given(SIMPLE, st.sampled_from([" ", " > ", " + ", ", "]), SIMPLE)
 def test_a_selectors_short_cuts_never_change_its_matches(first, combinator, second):
     page = html_page(
