@@ -84,13 +84,11 @@ def letters(text: str) -> str:
 def length_up_to(element: Element, limit: int) -> int:
     """The characters of text inside `element`. It stops counting once they are over `limit`."""
     length = len(text.strip()) if (text := element.text) else 0
-    if length > limit or not len(element):
+    if length > limit or not len(element):  # `itertext` is slow to start
         return length
-    for inner in element.iterdescendants():  # cheaper to start than `itertext`
-        if text := inner.text:
-            length += len(text.strip())
-        if text := inner.tail:
-            length += len(text.strip())
+    length = 0
+    for piece in element.itertext():
+        length += len(piece.strip())
         if length > limit:
             break
     return length
