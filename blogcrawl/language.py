@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # A long text is sampled in several places, since it may open with a quotation or end in code.
 _WINDOWS, _WINDOW_CHARS = 4, 110
-# The detector's time goes by the character, and a glance settles most texts.
+# The detector's time goes by the character, and a glance confirms most expected languages.
 _GLANCES, _GLANCE_CHARS = 3, 40
 _BEYOND_DOUBT = 0.8
 _MAX_CHARS = 10_000
@@ -38,9 +38,9 @@ def detect_language(text: str, declared: str | None = None) -> str | None:
 def likeliest_language(text: str, expected: Collection[str]) -> str | None:
     """The text's language, with the odds raised for each of the `expected` ones."""
     prose = _prose(text)
-    if len(prose) > 2 * _GLANCES * _GLANCE_CHARS:
+    if expected and len(prose) > 2 * _GLANCES * _GLANCE_CHARS:
         for language, chance in _chances(_sample(prose, _GLANCES, _GLANCE_CHARS), 1).items():
-            if chance >= _BEYOND_DOUBT:
+            if language in expected and chance >= _BEYOND_DOUBT:
                 return language
     chances = _chances(_sample(prose, _WINDOWS, _WINDOW_CHARS), 5)
     if not chances:

@@ -56,3 +56,8 @@ def test_tags_are_reduced_to_their_language(tag, language):
 def test_any_characters_give_a_tag_or_nothing(text, declared):
     language = detect_language(text, declared)
     assert language is None or primary_language(language) == language
+
+
+@pytest.mark.parametrize("declared", [None, "en", "es"])
+def test_a_long_text_has_its_own_language_whatever_is_declared(declared):
+    assert detect_language(" ".join([TEXTS["es"]] * 20), declared) == "es"
