@@ -2,7 +2,7 @@
 // Nothing is random, so one graph always has one picture.
 
 const ROUNDS = 160;
-const EXACT_ROUNDS = 24;
+const EXACT_ROUNDS = 12;
 const SAMPLE = 200;
 const SPACING = 30;
 const GRAVITY = 0.03;
@@ -11,23 +11,36 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 // With a `stride` above 1 only some pairs push, harder, and other pairs in the next round.
 function repel({ x, y, dx, dy, mass }, stride, round) {
+  const strength = stride * SPACING;
+  const softening = stride * stride;
   for (let a = 0; a < x.length; a++) {
+    // This loop is most of the layout's time, so all that belongs to `a` is kept in variables.
+    const ownX = x[a];
+    const ownY = y[a];
+    const ownMass = mass[a];
+    let pushX = 0;
+    let pushY = 0;
     for (let b = (a + round) % stride; b < a; b += stride) {
-      const apartX = x[a] - x[b];
-      const apartY = y[a] - y[b];
-      const force = (stride * SPACING) / (apartX * apartX + apartY * apartY + stride * stride);
-      dx[a] += apartX * force * mass[b];
-      dy[a] += apartY * force * mass[b];
-      dx[b] -= apartX * force * mass[a];
-      dy[b] -= apartY * force * mass[a];
+      const apartX = ownX - x[b];
+      const apartY = ownY - y[b];
+      const force = strength / (apartX * apartX + apartY * apartY + softening);
+      pushX += apartX * force * mass[b];
+      pushY += apartY * force * mass[b];
+      dx[b] -= apartX * force * ownMass;
+      dy[b] -= apartY * force * ownMass;
     }
+    dx[a] += pushX;
+    dy[a] += pushY;
   }
 }
 
 // A link pulls less between two busy blogs, or a dense community would fall into one point.
-function attract({ x, y, dx, dy, degree }, edges) {
-  for (const [a, b] of edges) {
-    const [apartX, apartY] = [x[a] - x[b], y[a] - y[b]];
+function attract({ x, y, dx, dy, degree, ends }) {
+  for (let end = 0; end < ends.length; end += 2) {
+    const a = ends[end];
+    const b = ends[end + 1];
+    const apartX = x[a] - x[b];
+    const apartY = y[a] - y[b];
     const stretch = 1 - SPACING / Math.max(Math.sqrt(apartX ** 2 + apartY ** 2), SPACING);
     const pull = (0.25 * stretch) / Math.sqrt(degree[a] * degree[b]);
     dx[a] -= apartX * pull;
@@ -56,8 +69,9 @@ function start(authorities, edges) {
   const mean = authorities.reduce((sum, authority) => sum + authority, 0) / authorities.length;
   const mass = column((node) => 0.5 + 0.5 * (authorities[node] / (mean || 1)) ** 0.75);
   const [dx, dy, degree] = [0, 0, 0].map((zero) => column(() => zero));
-  for (const node of edges.flat()) degree[node]++;
-  return { x: spiral(Math.cos), y: spiral(Math.sin), dx, dy, mass, degree };
+  const ends = Int32Array.from(edges.flat());
+  for (const node of ends) degree[node]++;
+  return { x: spiral(Math.cos), y: spiral(Math.sin), dx, dy, mass, degree, ends };
 }
 
 function stretchToFrame({ x, y }, aspect) {
@@ -72,7 +86,7 @@ onmessage = ({ data: { authorities, edges, aspect } }) => {
   for (let round = 0; round < ROUNDS; round++) {
     const isExact = round >= ROUNDS - EXACT_ROUNDS;
     repel(state, isExact ? 1 : Math.ceil(authorities.length / SAMPLE), round);
-    attract(state, edges);
+    attract(state);
     move(state, 1.5 * (1 - round / ROUNDS), aspect ** 0.4);
   }
   postMessage(stretchToFrame(state, aspect));
