@@ -18,11 +18,10 @@ from blogcrawl.model import Post, Record
 from blogcrawl.pipelines.extraction import internal_failure
 from blogcrawl.pipelines.items import BlogPost
 from blogcrawl.store import Blog, StorageError
-from blogcrawl.store.cache import CacheError
 
 T = TypeVar("T")
 
-_NOT_THE_JOBS_FAULT = (StoppedError, StorageError, CacheError, sqlite3.Error)
+_NOT_THE_JOBS_FAULT = (StoppedError, StorageError, sqlite3.Error)
 
 
 async def run_job(crawler: Crawler, job: Job[T], blog: Blog) -> T | Failure:

@@ -56,7 +56,8 @@ class CheckedFeedExporter(FeedExporter):
                     slot.file.flush()
 
     def names(self) -> list[str]:
-        return [_without_credentials(slot.uri) for slot in self.slots]
+        uris = (_without_credentials(slot.uri) for slot in self.slots)
+        return ["stdout" if uri == "stdout:" else uri for uri in uris]
 
     def _check_file(self, path: Path) -> None:
         check_is_no_database(path, self._crawl.store.folder)

@@ -6,15 +6,15 @@ import sqlite3
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Resource
+from blogcrawl.store.database import StorageError, storage_errors
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -39,10 +39,6 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
-
-
-class CacheError(BlogcrawlError):
-    """The cache cannot be read or written. No page is to blame, so the crawl ends."""
 
 
 class Cached(NamedTuple):
@@ -102,7 +98,7 @@ class PageCache:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT:
             db.close()
-            raise CacheError(f"{self.path} was written by a newer blogcrawl: upgrade to use it")
+            raise StorageError(f"{self.path} was written by a newer blogcrawl: upgrade to use it")
         if version == 0:
             db.execute("PRAGMA journal_mode = WAL")
             db.executescript(_SCHEMA)
@@ -130,12 +126,9 @@ class PageCache:
         )
         return (pages - free) * size
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, zstd.ZstdError, OSError) as error:
-            raise CacheError(f"the page cache {self.path} cannot be used: {error}") from error
+    def _reporting(self) -> AbstractContextManager[None]:
+        """No page is to blame for these errors, so they end a crawl."""
+        return storage_errors(f"the page cache {self.path}", zstd.ZstdError)
 
 
 def _resource(url: str, status: int, fetched: float, headers: bytes, body: bytes) -> Resource:

@@ -24,10 +24,11 @@ class StorageError(BlogcrawlError):
 
 
 @contextmanager
-def storage_errors(what: object) -> Iterator[None]:
+def storage_errors(what: object, *others: type[Exception]) -> Iterator[None]:
+    kinds: tuple[type[Exception], ...] = (sqlite3.Error, OSError, *others)
     try:
         yield
-    except (sqlite3.Error, OSError) as error:
+    except kinds as error:
         cause = getattr(error, "strerror", None) or error
         raise StorageError(f"cannot use {what}: {cause}") from error
 

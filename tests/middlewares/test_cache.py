@@ -5,7 +5,8 @@ import pytest
 
 from blogcrawl.middlewares.cache import NOT_CACHED, CacheMiddleware
 from blogcrawl.middlewares.download import download
-from blogcrawl.store.cache import CacheError, PageCache
+from blogcrawl.store import StorageError
+from blogcrawl.store.cache import PageCache
 from tests.support.fetch import fetch, run
 from tests.support.web import Reply, redirect
 
@@ -108,5 +109,5 @@ def test_a_full_disk_is_an_error_and_not_a_failed_page(site):
         database.execute("PRAGMA max_page_count = 10")
         await download(crawler, site.url())
 
-    with pytest.raises(CacheError, match="disk is full"):
+    with pytest.raises(StorageError, match="disk is full"):
         run(work)

@@ -7,11 +7,13 @@ from contextlib import closing
 import pytest
 
 from blogcrawl.model import Resource
-from blogcrawl.store.cache import FILE_NAME, CacheError, PageCache
+from blogcrawl.store import StorageError
+from blogcrawl.store.cache import FILE_NAME, PageCache
 
 WRITE_FOR_EVER = """
 import itertools, sys
 from blogcrawl.model import Resource
+from blogcrawl.store import StorageError
 from blogcrawl.store.cache import PageCache
 cache = PageCache(sys.argv[1])
 for n in itertools.count():
@@ -59,12 +61,12 @@ def test_a_newer_format_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
         database.execute("PRAGMA user_version = 99")
     before = (tmp_path / FILE_NAME).read_bytes()
-    with pytest.raises(CacheError, match="newer"):
+    with pytest.raises(StorageError, match="newer"):
         PageCache(tmp_path)
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
 def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / FILE_NAME).write_bytes(b"no database" * 100)
-    with pytest.raises(CacheError, match=FILE_NAME):
+    with pytest.raises(StorageError, match=FILE_NAME):
         PageCache(tmp_path)
