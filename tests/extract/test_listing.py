@@ -242,3 +242,15 @@ def test_entries_that_an_engines_selectors_miss_are_added():
     found = find_listing(page(entries(marked, 3) + entry(marked.replace("h-entry", ""), 3)))
     assert heads(found) == expected()
     assert [draft.method for draft in found] == ["generator"] * 3 + ["date"]
+
+
+def test_a_card_in_one_link_is_titled_by_its_headline_and_not_its_badge():
+    cards = "".join(
+        f'<a href="/blog/walk-{n}"><span>notes</span><p>The walk of week {n}</p>'
+        f"<p>We followed the river for {n} miles, and then the path turned up through the wood.</p>"
+        f"<div><span>May {n}, 2022</span></div></a>"
+        for n in (9, 6, 3)
+    )
+    assert [draft.title for draft in find_listing(document(page(cards)))] == [
+        f"The walk of week {n}" for n in (9, 6, 3)
+    ]

@@ -1,7 +1,7 @@
 """Rules are learned, reused, checked and overridden in the course of a harvest."""
 
 from blogcrawl.extract.rule import RuleBook, load_overrides
-from tests.support.notebook import Note, Notebook, other_theme, plain_theme
+from tests.support.notebook import HOME, Note, Notebook, frame, other_theme, plain_theme
 
 PITCH = "If you liked this, you can have every new note sent to you by letter, free of charge."
 
@@ -89,6 +89,36 @@ def test_a_rule_does_not_take_a_comments_date_for_the_posts(blog):
 
     blog.theme = theme
     blog.publish().harvest()
+    assert [blog.post(note).published for note in blog.notes] == [str(n.day) for n in blog.notes]
+
+
+def test_a_box_of_stock_words_and_links_inside_the_body_is_dropped(blog):
+    for note in blog.notes:
+        note.extra = (
+            f'<dl class="k7"><dt>Read so far:</dt><dd>{note.number} times</dd>'
+            f'<dt>Address:</dt><dd><a href="{note.path}">{note.path}</a></dd></dl>'
+        )
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]
+
+
+def test_the_blogs_name_is_not_the_title_of_a_post_without_one(blog):
+    blog.feed = lambda note: f"{note.paragraphs[0][:80]} […]"
+    blog.theme = lambda note: f'<h1>Notebook</h1><div class="k3">{note.html}</div>{note.shown}'
+    for note in blog.notes[:8]:
+        note.title = ""
+    blog.publish().harvest()
+    assert {blog.post(note).title for note in blog.notes[:8]} == {None}
+
+
+def test_the_time_that_the_site_was_built_is_not_its_posts_date(blog):
+    built = "<p>Published: 7 January 2025 22:41</p>"
+    blog.theme = lambda n: (
+        f'<h1>{n.title}</h1>{built}<div class="k3">{n.html}</div><i>{n.shown}</i>'
+    )
+    links = "".join(f'<li><a href="{note.path}">{note.title}</a></li>' for note in blog.notes)
+    blog.publish().web[HOME] = frame(f"<ul>{links}</ul>")
+    blog.harvest()
     assert [blog.post(note).published for note in blog.notes] == [str(n.day) for n in blog.notes]
 
 

@@ -35,6 +35,13 @@ def test_a_link_to_a_site_finds_the_blog_under_its_path(web):
     assert (scouted.is_blog, scouted.key) == (True, "notes.test/blog")
 
 
+def test_a_blog_whose_home_only_links_to_its_years_is_a_blog(blog):
+    blog.web[HOME] = frame('<p>My diary.</p><a href="/2020/">2020</a> <a href="/2021/">2021</a>')
+    blog.web[f"{HOME}2021/"] = frame(teasers(blog.notes))
+    scouted = run_scout(HOME, seed=False)
+    assert (scouted.is_blog, scouted.home) == (True, HOME)
+
+
 def test_a_blog_under_a_path_is_the_same_site_as_a_front_page_that_lists_it(web):
     blog = Notebook(web, home=f"{HOME}blog/").publish()
     web[HOME] = frame(teasers(blog.notes[:3]))

@@ -13,6 +13,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.feed import Feed, feed_addresses, read_feed
 from blogcrawl.extract.fields import site_name
+from blogcrawl.extract.fields.declared import window_title
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.links import own_links
@@ -41,6 +42,11 @@ class Index:
             return feed.title, feed.engine
         engine = detect_engine(self.document)
         return feed.title or site_name(self.document), engine.name if engine else feed.engine
+
+    def names(self) -> list[str]:
+        """What this home page calls its blog."""
+        page = self.document
+        return [*filter(None, (site_name(page), window_title(page)))] if page is not None else []
 
     def possible_posts(self) -> list[Entry]:
         """The page's links that are named like no other part of a blog."""

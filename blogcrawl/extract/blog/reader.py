@@ -10,7 +10,7 @@ from blogcrawl.errors import UnreadableError
 from blogcrawl.extract import iepad, single
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index, feed_index, listing_index
-from blogcrawl.extract.blog.reconcile import reconciled
+from blogcrawl.extract.blog.reconcile import reconciled, without_blog_name
 from blogcrawl.extract.comments import CommentSection, find_comments
 from blogcrawl.extract.dates import DateReader
 from blogcrawl.extract.document import Document
@@ -22,6 +22,7 @@ from blogcrawl.extract.rule.boilerplate import boilerplate_in, shared_blocks
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import confirmed_body
 from blogcrawl.extract.rule.repertoire import Repertoire, Ruled
+from blogcrawl.extract.rule.sections import redated
 from blogcrawl.extract.text import letters, raw_text
 from blogcrawl.model import Resource
 
@@ -44,6 +45,7 @@ class BlogReader:
         self.override = book.override_for(home)
         self.has_new_override = bool(learned) and learned["override"] != self._override_as_stored()
         self.rules = Repertoire(book, self.override, learned.get("rules", []))
+        self.blog_names: list[str] = []
         self._customs = book.customs
         self._dates = DateReader(None, learned.get("day_first"), book.customs.date_patterns)
         self._boilerplate: set[int] = set(learned.get("boilerplate", []))
@@ -84,6 +86,8 @@ class BlogReader:
     def study(self, pages: Sequence[PostPage]) -> list[PostPage]:
         """Learn from `pages`, and read them again with what was learned."""
         examples = [Example(page.document, page.draft) for page in pages if not page.is_ruled]
+        if not any(page.entry.draft.published for page in pages):
+            examples = redated(examples)
         if self.rules.learn(examples):
             pages = [page if page.is_ruled else self._reread(page) for page in pages]
         whole = [page.entry for page in pages if page.entry.is_from_feed and page.entry.is_whole]
@@ -119,6 +123,7 @@ class BlogReader:
     def _page(
         self, entry: Entry, document: Document, draft: Draft, section: CommentSection
     ) -> PostPage:
+        draft = without_blog_name(draft, self.blog_names)
         draft = reconciled(draft, entry.draft, document) if not entry.is_guess else draft
         if self.override:
             draft = self.override.imposed_on(draft, document)

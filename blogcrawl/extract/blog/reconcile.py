@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
 from blogcrawl.extract.dates import dates_on
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.fields.declared import window_title
 from blogcrawl.extract.text import letters
 
 _COMMENT_COUNT = re.compile(r"\s*[\[(]\d{1,3}[])]")
@@ -19,7 +21,7 @@ def reconciled(page: Draft, shown: Draft, document: Document) -> Draft:
     from_feed = shown.method == "feed"
     first, second = (shown, page) if from_feed else (page, shown)
     fields = {
-        "title": _title(page, shown),
+        "title": _title(page, shown, document),
         "published": _published(page, shown, document),
         "authors": first.authors or second.authors,
     }
@@ -36,6 +38,19 @@ def reconciled(page: Draft, shown: Draft, document: Document) -> Draft:
     )
 
 
+def without_blog_name(page: Draft, names: Iterable[str]) -> Draft:
+    """A post may have been given the blog's name for its title, or along with it."""
+    title = page.title or ""
+    for name in names:
+        if title and letters(title) == letters(name):
+            sources = {field: e for field, e in page.sources.items() if field != "title"}
+            return replace(page, title=None, sources=sources)
+        if "title" not in page.sources:
+            edge = rf"^{re.escape(name)}\s*[^\w\s]+\s+|\s+[^\w\s]+\s*{re.escape(name)}$"
+            title = re.sub(edge, "", title)
+    return replace(page, title=title or None)
+
+
 def are_days_apart(one: str | None, other: str | None) -> bool:
     """Whether two dates differ by more than time zones can explain."""
     if not one or not other:
@@ -43,7 +58,7 @@ def are_days_apart(one: str | None, other: str | None) -> bool:
     return abs(date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days > 1
 
 
-def _title(page: Draft, shown: Draft) -> str | None:
+def _title(page: Draft, shown: Draft, document: Document) -> str | None:
     """A listing may cut a title or add to it; a lone page may take the blog's name for it."""
     if not page.title or not shown.title:
         return page.title or shown.title
@@ -55,7 +70,9 @@ def _title(page: Draft, shown: Draft) -> str | None:
         return page.title
     if shown.method == "feed":
         return shown.title
-    is_sure = "title" in page.sources and (page.method == "rule" or own in listed)
+    window = letters(window_title(document))
+    is_confirmed = own in listed or (own in window and listed not in window)
+    is_sure = "title" in page.sources and (page.method == "rule" or is_confirmed)
     return page.title if is_sure else shown.title
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from blogcrawl import urls
@@ -16,12 +16,13 @@ from blogcrawl.extract.entries import words as known
 from blogcrawl.extract.entries.layout import SHORTEST_PROSE, Layout, shape_of
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.feed.excerpts import is_read_more
-from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, text_of, words
+from blogcrawl.extract.text import HEADINGS, is_hidden, length_up_to, names_of, text_of, words
 
 _LONGEST_CARD = 900  # characters in a link that wraps a title, a date and an excerpt
 _PROSE_ABOVE_A_TITLE = 100
 _LINKS_AT_EACH_END = 12  # a permalink stands in a record's header or footer
 _EMPHASIS = ("b", "strong", "big", "dt")
+_TITLE_CLASS = re.compile("title|head|bold")
 _NUMBER = re.compile(r"\d+")
 _WORDS_ROUND_A_DATE = 14  # characters: a weekday, or "Posted on"
 
@@ -179,9 +180,13 @@ def _is_wording(element: Element, record: Record) -> bool:
 def _title_within(link: Element, record: Record, layout: Layout) -> Element:
     """A link may wrap a whole card, with its date and excerpt."""
     if record.date and record.date.element is not link and layout.holds(link, record.date.element):
-        for part in link.iterdescendants():
-            if (part.text or "").strip() and _is_wording(part, record):
-                return part
+        parts = [
+            e for e in link.iterdescendants() if (e.text or "").strip() and _is_wording(e, record)
+        ]
+        # Badges and categories may come first, and are a word or two.
+        marked = (e for e in parts if e.tag in _EMPHASIS or _TITLE_CLASS.search(names_of(e)))
+        wordy = (e for e in parts if len(words(e.text)) > 2)
+        return next(chain(marked, wordy, parts), link)
     return link
 
 

@@ -47,7 +47,7 @@ def learn_rule(examples: Sequence[Example]) -> Rule | None:
         name
         for name in ("title", "published", "authors")
         if not fields[name]
-        and sum(bool(getattr(e.post, name)) for e in examples) * 2 > len(examples)
+        and (name == "title" or any(getattr(e.post, name) for e in examples[1:]))
     )
     template = template_of(agreeing[0].document)
     return Rule(body, drop=rule.drop, template=template, unplaced=unplaced, **fields)  # type: ignore[arg-type]

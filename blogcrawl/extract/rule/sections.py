@@ -5,30 +5,87 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from blogcrawl.extract.dates import DatedNode, dates_on
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import container_of, pieces_in
-from blogcrawl.extract.text import common_ancestor, contains
+from blogcrawl.extract.text import common_ancestor, contains, names_of
 
 _SHORTEST_PROSE = 40
+_EDGE = 3
+_BOXES = ("aside", "dl", "footer", "header", "nav")
+_CONTENT = ("img", "pre", "table", "figure", "blockquote", "iframe")
 _MOST_STRAY_LETTERS = 120  # of a post's own, outside its section: counters, tags, more dates
 
 
 def narrowed(examples: Sequence[Example]) -> list[Example]:
-    """Where most bodies take in part of the template, each is narrowed to its own section."""
+    """The examples, with the template taken out of their bodies."""
     if len(examples) < 2:
         return [*examples]
     texts = ({piece.strip() for _, piece in pieces_in(e.document.root)} for e in examples)
     template = set.intersection(*texts)
     sections = [_section(example.post, template) for example in examples]
-    if sum(section is not None for section in sections) * 2 <= len(examples):
-        return [*examples]
-    return [
-        example
-        if section is None
-        else replace(example, post=replace(example.post, body=[section], loose_text=False))
+    are_too_wide = sum(section is not None for section in sections) * 2 > len(examples)
+    posts = [
+        replace(example.post, body=[section], loose_text=False)
+        if are_too_wide and section is not None
+        else example.post
         for example, section in zip(examples, sections, strict=True)
     ]
+    return [
+        Example(example.document, replace(post, excluded=post.excluded | _boxes(post, template)))
+        for example, post in zip(examples, posts, strict=True)
+    ]
+
+
+def redated(examples: Sequence[Example]) -> list[Example]:
+    """A date that all the pages give is the site's, where each also shows one of its own."""
+    if len(examples) < 2 or len({example.post.published for example in examples}) > 1:
+        return [*examples]
+    shared = set.intersection(*({node.iso for node in dates_on(e.document)} for e in examples))
+    found = [_own_date(example, shared) for example in examples]
+    return [
+        replace(
+            e,
+            post=replace(
+                e.post, published=node.iso, sources=e.post.sources | {"published": node.element}
+            ),
+        )
+        if node is not None and all(found)
+        else e
+        for e, node in zip(examples, found, strict=True)
+    ]
+
+
+def _own_date(example: Example, shared: set[str]) -> DatedNode | None:
+    inside = {*example.post.body, *example.post.excluded}
+    own = (node for node in dates_on(example.document) if node.iso not in shared)
+    return next((node for node in own if inside.isdisjoint(_up_from(node.element))), None)
+
+
+def _boxes(post: Draft, template: set[str]) -> set[Element]:
+    """Boxes at the body's ends that fill a stock wording with a few words or links of their own."""
+    blocks = post.body
+    while len(blocks) == 1:
+        blocks = [*blocks[0]]
+    return {
+        block
+        for block in (*blocks[:_EDGE], *blocks[-_EDGE:])
+        if (block.tag in _BOXES or (block.tag in ("div", "ul") and names_of(block).strip()))
+        and next(block.iter(*_CONTENT), None) is None
+        and _is_stock(block, template)
+    }
+
+
+def _is_stock(box: Element, template: set[str]) -> bool:
+    pieces = [(owner, piece.strip()) for owner, piece in pieces_in(box)]
+    own = (p for owner, p in pieces if p not in template and not _is_linked(owner))
+    has_label = any(piece in template and any(map(str.isalpha, piece)) for _, piece in pieces)
+    return has_label and sum(map(len, own)) <= _MOST_STRAY_LETTERS
+
+
+def _is_linked(element: Element) -> bool:
+    return any(above.tag == "a" for above in _up_from(element))
 
 
 def _section(post: Draft, template: set[str]) -> Element | None:
@@ -39,7 +96,7 @@ def _section(post: Draft, template: set[str]) -> Element | None:
         is_shared = piece.strip() in template or not fields.isdisjoint(_up_from(owner))
         if is_shared:
             shared.append(owner)
-        elif not any(element.tag == "a" for element in _up_from(owner)):
+        elif not _is_linked(owner):
             own.append((owner, sum(map(str.isalpha, piece))))
     prose = [owner for owner, length in own if length >= _SHORTEST_PROSE]
     if not prose:

@@ -72,8 +72,11 @@ class Collector:
     def flush(self) -> Job[None]:
         """Study the pages that were held back, and give out their posts."""
         held, self._held = self._held, []
-        self._has_studied |= bool(held)
-        for page in self._reader.study(held):
+        pages = self._reader.study(held)
+        if _share_a_template_date(pages) and not self._state.ledger.posts:
+            return
+        self._has_studied |= bool(pages)
+        for page in pages:
             yield from self._publisher.from_page(page)
 
     def _is_shared_page(self, entry: Entry) -> bool:
@@ -156,3 +159,9 @@ class Collector:
             is_past = bool(published) and (published or "")[:7] <= f"{page.document.fetched:%Y-%m}"
             return is_past and addresses.may_be_post(urls.page_key(url))
         return bool(published) or entry.is_from_feed or self._state.shapes.fits(entry.key)
+
+
+def _share_a_template_date(pages: list[PostPage]) -> bool:
+    """Pages that no list vouches for, all of one moment, show when their site was built."""
+    moments = {page.draft.published for page in pages}
+    return len(pages) > 1 and len(moments) == 1 and all(page.entry.is_guess for page in pages)

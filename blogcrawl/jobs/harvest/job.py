@@ -55,6 +55,8 @@ class _Harvest:
         self._reader = reader
         self._front = front
         self._collector = Collector(state, reader)
+        if front.entries or not front.onward:  # or else it shows one post, under that title
+            reader.blog_names = front.names()
         state.home = front.url if front.feed is None else front.feed.home or site_root(front.url)
 
     def run(self) -> Job[None]:

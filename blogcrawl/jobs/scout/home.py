@@ -108,20 +108,37 @@ def _blog_of_site(visit: Visit, reader: BlogReader, top: Index, url: str) -> Job
     """The front page where it lists posts; else the section that does; else the front page."""
     if _lists_posts(top) or top.document is None:
         return top
-    sections = sorted(link for link in archive_links(top.document) if link.kind <= Kind.ARCHIVE)
-    found = filter(None, (_first_folder(url), *(section.url for section in sections)))
+    found = filter(None, (_first_folder(url), *_sections(top, Kind.ARCHIVE)))
     candidates = {urls.page_key(candidate): candidate for candidate in found}.values()
     for candidate in sorted(candidates, key=_is_named_blog, reverse=True)[:_MOST_TRIES]:
         page = yield from visit.get(candidate, reader.read_index, guess=True)
         if page is None or urls.host_of(page.url) != urls.host_of(top.url):
             continue
+        page = yield from _with_newest_period(visit, reader, page)
         if page.entries and vocabulary.ARCHIVE.fullmatch(addresses.slug(urls.page_key(candidate))):
             return replace(top, entries=page.entries, onward=page.onward)
         # A page called "blog" may be filled by a script, or show one post at a time.
         is_likely = bool(page.entries) or _is_named_blog(candidate)
         if _lists_posts(page) or (is_likely and not top.entries):
             return page
-    return top
+    return (yield from _with_newest_period(visit, reader, top))
+
+
+def _sections(page: Index, last_kind: Kind) -> list[str]:
+    links = archive_links(page.document) if page.document is not None else []
+    return [link.url for link in sorted(links) if link.kind <= last_kind]
+
+
+def _with_newest_period(visit: Visit, reader: BlogReader, page: Index) -> Job[Index]:
+    """A page that only links to years or months is judged by the posts of the newest."""
+    periods = {
+        addresses.period(urls.page_key(url)) or "": url for url in _sections(page, Kind.PERIOD)
+    }
+    periods.pop("", None)
+    if page.entries or not periods:
+        return page
+    newest = yield from visit.get(periods[max(periods)], reader.read_index, guess=True)
+    return page if newest is None else replace(page, entries=newest.entries)
 
 
 def _first_folder(url: str) -> str | None:
