@@ -251,6 +251,6 @@ def test_a_card_in_one_link_is_titled_by_its_headline_and_not_its_badge():
         f"<div><span>May {n}, 2022</span></div></a>"
         for n in (9, 6, 3)
     )
-    assert [draft.title for draft in find_listing(document(page(cards)))] == [
+    assert [draft.title for draft in find_listing(page(cards))] == [
         f"The walk of week {n}" for n in (9, 6, 3)
     ]
