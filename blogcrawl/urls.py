@@ -38,6 +38,7 @@ def absolute(href: str, base: str) -> str | None:
     return url if url[:8].lower().startswith(("http://", "https://")) else None
 
 
+@lru_cache(maxsize=1024)
 def clean(url: str) -> str | None:
     """The address to fetch and to record: no credentials, fragment, noise or repeated parameter.
 
@@ -61,15 +62,22 @@ def clean(url: str) -> str | None:
     return f"{parts.scheme}://{netloc}{_PATH_SESSION.sub('', parts.path) or '/'}{query}"
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def page_key(url: str) -> str:
     """One spelling for every address of a page: no scheme, `www.`, index file or final slash."""
     address, _, query = (clean(url) or url).partition("?")
     address = address.partition("://")[2] or address
-    address = _INDEX_FILE.sub("", unquote(address.removeprefix("www."))).rstrip("/")
+    address = _INDEX_FILE.sub("", _unquote(address.removeprefix("www."))).rstrip("/")
     return (
-        f"{address}?{'&'.join(sorted(unquote(query).rstrip('/').split('&')))}" if query else address
+        f"{address}?{'&'.join(sorted(_unquote(query).rstrip('/').split('&')))}"
+        if query
+        else address
     )
+
+
+def _unquote(text: str) -> str:
+    """Escapes in an old code page must stay apart too."""
+    return unquote(text, errors="backslashreplace")
 
 
 def post_id(key: str) -> str:
@@ -77,6 +85,7 @@ def post_id(key: str) -> str:
     return blake2b(key.encode(errors="replace"), digest_size=10).hexdigest()
 
 
+@lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
     """The host with its port, without `www.`."""
     return page_key(url).partition("?")[0].partition("/")[0]

@@ -25,6 +25,10 @@ def test_the_address_to_fetch_keeps_what_the_key_forgets():
     assert page_key("http://ada.test/?p=1") != page_key("http://ada.test/?p=2")
 
 
+def test_escapes_in_an_old_code_page_stay_apart():
+    assert page_key("http://ada.test/%EA%EE%F2") != page_key("http://ada.test/%E4%EE%EC")
+
+
 def test_a_parameter_that_repeats_is_collapsed():
     assert clean("http://ada.test/?q=&q=&q=") == "http://ada.test/?q="
 

@@ -24,6 +24,7 @@ def run_crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
     _check_log_level(settings)
     # Start-up's objects last to the end, so the garbage collector need not look at them again.
     gc.freeze()
+    gc.set_threshold(20_000)  # a page is thousands of objects, which die without its help
     with Display(settings) as display:
         process = AsyncCrawlerProcess(settings)
         # Scrapy would otherwise build a record for every request, for its handler to discard.

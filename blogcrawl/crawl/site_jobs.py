@@ -46,6 +46,7 @@ class SiteJobs:
             blog.authority, blog.hub = known.authority, known.hub  # until the new ranking
         with self._store.transaction():
             self._store.sites.put([blog])
+            self._follow_move(task.name, blog.key)
             self._note(task.name, scouted.memory or memory, report)
         return report
 
@@ -105,6 +106,13 @@ class SiteJobs:
         job = harvest(blog.home, limits, memory, crawl.rules, blog.feed)
         harvested = await run_job(crawl.crawler, job, blog)
         return Harvested(failure=harvested) if isinstance(harvested, Failure) else harvested
+
+    def _follow_move(self, scout_name: str, key: str) -> None:
+        """A blog that has moved to a new address keeps its memory, and so its posts their ids."""
+        last_scouting = self._store.note(scout_name)
+        if last_scouting and not self._store.note(f"{HARVEST}:{key}"):
+            if noted := self._store.note(f"{HARVEST}:{last_scouting['outcome']['key']}"):
+                self._store.set_note(f"{HARVEST}:{key}", noted | {"run": None})
 
     def _recall(self, name: str) -> tuple[Memory, Json | None]:
         noted = self._store.note(name) or {"memory": {}, "run": None}

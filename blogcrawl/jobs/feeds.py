@@ -15,7 +15,7 @@ from blogcrawl.politeness.platforms import platform_of
 def first_feed(visit: Visit, home: Index, candidates: Iterable[str]) -> Job[Index | None]:
     """The first of `candidates` that is a feed of this blog's posts."""
     for url in candidates:
-        index = yield from visit.get(url, partial(feed_index, home=home), guess=True)
+        index = yield from visit.probe(url, partial(feed_index, home=home))
         if index is not None and index.entries:
             return index
     return None

@@ -22,7 +22,11 @@ _GIANT = re.compile(
 _PORTALS = frozenset(_SITES["portals"])
 _SHARED_HOSTS = frozenset(_SITES["shared_hosts"])
 _OTHER_SOFTWARE = re.compile("|".join(_SITES["other_software"]), re.I)
-_PERSONAL_PATH = re.compile(r"/(?:[~@][^/?]+|blogs/[^\W\d][^/?.]*(?=/|$))")
+_PERSONAL_PATH = re.compile(r"/(?:[~@][^/?]+|blogs/[^\W\d][^/?.]*(?=/[^/]))")
+# Other addresses of blogs that have a subdomain of the platform.
+_PLATFORM_ALIAS = re.compile(
+    r"https?://(?:open\.(substack\.com)/pub|(?:www\.)?(tumblr\.com))/([\w-]+)(?=/(?:p/|\d))"
+)
 
 
 def seed_lead(url: str) -> Lead:
@@ -34,7 +38,8 @@ def leads_in(links: Iterable[str], own_key: str) -> list[Lead]:
     """One lead for each other site that `links` point to."""
     found: dict[str, Lead] = {}
     for link in links:
-        url = urls.clean(link)
+        alias = _PLATFORM_ALIAS.match(link)
+        url = urls.clean(f"https://{alias[3]}.{alias[1] or alias[2]}/" if alias else link)
         if url is None or addresses.is_file(key := urls.page_key(url)) or is_giant(url):
             continue
         site = site_key(url)

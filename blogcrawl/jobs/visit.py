@@ -16,42 +16,33 @@ class Visit:
     def __init__(self) -> None:
         self.requests = 0
         self.problems: Counter[str] = Counter()
-        self.missed = 0  # pages that were there to read, but not today
-        self.last_failure: Failure | None = None
-        self.was_refused_today = False  # any request, a guess too, failed for a passing cause
+        self.missed = 0  # pages that could not be had today
+        self.last_failure: Failure | None = None  # of the latest request
 
-    def get(
-        self,
-        url: str,
-        read: Callable[[Resource], T],
-        *,
-        guess: bool = False,
-        revalidate: bool = True,
+    def get(self, url: str, read: Callable[[Resource], T]) -> Job[T | None]:
+        """What `read` makes of a page that should be there."""
+        reading = yield from self.probe(url, read)
+        if self.last_failure and not self.last_failure.temporary:
+            self.problems[self.last_failure.reason] += 1
+        return reading
+
+    def probe(
+        self, url: str, read: Callable[[Resource], T], *, revalidate: bool = True
     ) -> Job[T | None]:
-        """What `read` makes of the page. A `guess` that fails is no problem of the site's."""
+        """As `get`, for a page that need not exist: only a passing failure is a problem."""
         self.requests += 1
         page: Page[T] = yield Fetch(url, read, revalidate)
         self.last_failure = page.failure
-        self.was_refused_today |= bool(page.failure and page.failure.temporary)
-        if page.failure and not guess:
+        if page.failure and page.failure.temporary:
             self.problems[page.failure.reason] += 1
-            self.missed += page.failure.temporary
+            self.missed += 1
         return page.reading
-
-    def follow(
-        self, url: str, read: Callable[[Resource], T], *, is_linked: bool = False
-    ) -> Job[T | None]:
-        """As `get`, for a page that need not exist but is missed if it cannot be had today.
-
-        Where it `is_linked` and does exist, any other failure is a problem too.
-        """
-        reading = yield from self.get(url, read, guess=True)
-        failure = self.last_failure
-        if failure and (failure.temporary or (is_linked and not self.found_it_gone)):
-            self.problems[failure.reason] += 1
-            self.missed += failure.temporary
-        return reading
 
     @property
     def found_it_gone(self) -> bool:
         return self.last_failure is not None and self.last_failure.status in (404, 410)
+
+    @property
+    def was_refused(self) -> bool:
+        """The server has the page and will not give it, which is often a filter's whim."""
+        return self.last_failure is not None and self.last_failure.status in (401, 403)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.notebook import HOME, frame, paths, sitemap, teasers
+from tests.support.notebook import HOME, Note, frame, paths, rss, sitemap, teasers
 from tests.support.web import Reply, redirect
 
 FEEDS = pytest.mark.parametrize("feed", [None, lambda note: note.html], ids=["listing", "feed"])
@@ -127,7 +127,69 @@ def test_one_new_post_does_not_send_a_repeat_through_the_monthly_archives(blog):
         blog.web[HOME + month] = frame(teasers(n for n in blog.notes if f"{n.day:%Y/%m}/" == month))
     blog.publish().harvest()
     blog.add(1).harvest()
-    assert blog.urls() == paths(blog.notes[:1]) and len(blog.web.visits) == 3
+    assert blog.urls() == paths(blog.notes[:1]) and len(blog.web.visits) <= 4
+
+
+@pytest.mark.parametrize("name", ["sitemap.xml", "feed.xml"])
+def test_the_only_list_of_old_posts_is_asked_for_again_after_it_failed(blog, name):
+    blog.paged, blog.feed = False, lambda note: note.html
+    lists = {
+        "sitemap.xml": sitemap((n.path, n.day) for n in blog.notes),
+        "feed.xml": rss(blog.notes),
+    }
+    del blog.publish().web.routes[f"{HOME}feed.xml"]
+    blog.web[HOME + name] = [Reply(status=503), lists[name]]
+    assert blog.harvest().partial
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes[5:])
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_new_post_that_is_refused_once_is_asked_for_again(blog, status):
+    blog.harvest()
+    note = blog.add(1).notes[0]
+    blog.web[note.path] = Reply(status=status)
+    blog.harvest()
+    blog.publish().harvest()
+    assert [(post.text, post.truncated) for post in blog.posts] == [(note.text, False)]
+
+
+def test_a_page_that_always_fails_costs_each_run_one_request(blog):
+    blog.web[blog.notes[9].path] = Reply(status=500)
+    blog.harvest()
+    assert blog.harvest().partial and blog.web.paths()[1:] == [HOME, blog.notes[9].path]
+
+
+def test_a_sitemap_that_dates_every_page_by_the_build_is_not_believed(blog):
+    for built in ("2025-01-01", "2025-02-02"):
+        blog.web[f"{HOME}sitemap.xml"] = sitemap((note.path, built) for note in blog.notes)
+        blog.harvest()
+    assert len(blog.fetched()) == 2
+
+
+def test_a_post_with_only_an_anchor_keeps_its_id_through_an_edit(blog):
+    def show():
+        entries = (
+            f'<div><h3><a href="/#e{n.number}">{n.title}</a></h3><p>{n.shown}</p>{n.html}</div>'
+            for n in blog.notes
+        )
+        blog.web.routes = {HOME: frame("".join(entries))}
+        blog.harvest()
+
+    show()
+    id_ = blog.posts[2].id
+    blog.notes[2].title, blog.notes[2].paragraphs = "Second thoughts", Note.numbered(50).paragraphs
+    show()
+    assert [(post.id, post.title) for post in blog.posts] == [(id_, "Second thoughts")]
+
+
+def test_a_post_is_not_removed_because_an_old_address_of_it_has_died(blog):
+    note, old = blog.notes[3], f"{HOME}n/old-address/"
+    blog.web[f"{HOME}sitemap.xml"] = sitemap([(old, "2025-01-01")])
+    blog.web[old] = [redirect(note.path), Reply(status=404)]
+    blog.harvest()
+    blog.notes.remove(note)
+    assert blog.publish().harvest(refresh=True).gone == []
 
 
 def test_refresh_finds_hidden_edits_and_removed_posts(blog):

@@ -149,6 +149,36 @@ def test_one_post_under_several_addresses_is_one_record(blog):
     assert sorted(post.title for post in blog.posts) == sorted(note.title for note in blog.notes)
 
 
+@pytest.mark.parametrize("body", [lambda note: note.html, lambda note: "Just a few words […]"])
+def test_a_feed_that_links_elsewhere_neither_doubles_posts_nor_gives_them_its_addresses(blog, body):
+    blog.feed = body
+    linked = [Note(**vars(n) | {"path": f"http://news.test/{n.number}"}) for n in blog.notes[:8]]
+    blog.publish().web[f"{HOME}feed.xml"] = rss(linked, body=body)
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes) and not any(post.truncated for post in blog.posts)
+
+
+def test_posts_that_redirect_to_a_notice_for_members_stay_apart_as_excerpts(blog):
+    blog.web[f"{HOME}members/"] = frame(f"<h1>Members</h1>{Note.numbered(70).html}")
+    for note in blog.notes[6:9]:
+        blog.web[note.path] = redirect(f"{HOME}members/", 302)
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes)
+    assert [note for note in blog.notes if blog.post(note).truncated] == blog.notes[6:9]
+
+
+def test_a_sitemaps_posts_in_another_category_are_found_and_its_other_pages_are_not(blog):
+    blog.paged = False
+    for note in blog.notes[5:]:
+        note.path = note.path.replace("/n/", "/food/")
+    manual = [f"{HOME}docs/part-{n}/" for n in range(30)]
+    for url in manual:
+        blog.web[url] = frame(f"<h2>Manual</h2><p>Updated 3 May 2021</p>{Note.numbered(70).html}")
+    blog.publish().web[f"{HOME}sitemap.xml"] = sitemap((u, "") for u in paths(blog.notes) + manual)
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes) and len(set(manual) & set(blog.web.paths())) == 1
+
+
 def test_a_redirect_that_every_post_has_is_soon_spared(blog):
     for note in blog.notes:
         blog.web[note.path.rstrip("/")] = redirect(note.path)

@@ -79,6 +79,16 @@ def test_a_seeds_hundred_newest_posts_are_read(web):
     assert linked(run_scout(HOME)) == {"post99"}
 
 
+def test_a_page_of_links_that_fails_today_and_a_notice_on_the_home_page_lose_no_edge(blog):
+    blog.side = '<a href="/blogroll/">Blogroll</a>'
+    blog.publish().web[f"{HOME}blogroll/"] = [frame(f"<p>{link('friend')}</p>"), Reply(status=503)]
+    memory = run_scout(HOME, seed=False).memory
+    assert linked(run_scout(HOME, seed=False, memory=memory)) == {"friend"}
+    blog.web[HOME] = "<html><p>We will be back shortly.</p></html>"
+    hidden = run_scout(HOME, seed=False, memory=memory)
+    assert hidden.is_blog and hidden.failure.temporary and linked(hidden) == {"friend"}
+
+
 def test_a_shop_is_no_blog_and_gives_no_links(web):
     goods = "".join(
         f'<div><h2><a href="/item/{n}">Ladder {n}</a></h2><p>In stock.</p><b>$9.99</b></div>'

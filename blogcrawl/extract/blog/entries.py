@@ -70,14 +70,22 @@ class Entry:
 
 
 def entries_of(
-    drafts: Sequence[Draft], source: Resource, language: str | None, base_url: str | None = None
+    drafts: Sequence[Draft],
+    source: Resource,
+    language: str | None,
+    base_url: str | None = None,
+    page_url: str | None = None,
 ) -> list[Entry]:
-    """An entry for each post of a feed or a listing. A post without a page is keyed by its name."""
-    links = [_link(draft, source.url) for draft in drafts]
+    """An entry for each post of a feed or a listing. A post without a page is keyed by its name.
+
+    `page_url` is where a reader sees those, if that is not at `source`.
+    """
+    page_url = page_url or source.url
+    links = [_link(draft, page_url) for draft in drafts]
     keys = [urls.page_key(link) for link in links]
     names = {(key, name_of(draft)) for key, draft in zip(keys, drafts, strict=True)}
     sharing = Counter(key for key, _ in names)
-    here = urls.page_key(source.url)
+    here = urls.page_key(page_url)
     entries, namesakes = [], Counter[str]()
     for draft, link, key in reversed([*zip(drafts, links, keys, strict=True)]):
         url, anchor = urls.clean(link) or link, link.partition("#")[2]

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from blogcrawl import urls
 from blogcrawl.errors import UnreadableError
-from blogcrawl.extract.blog.entries import LINK, Entry, entries_of
+from blogcrawl.extract.blog.entries import LINK, Entry, entries_of, name_of
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.feed import Feed, feed_addresses, read_feed
@@ -69,7 +69,7 @@ def feed_index(resource: Resource, home: Index | None = None) -> Index:
     if feed.of_comments:
         raise UnreadableError("a feed of comments")
     drafts = feed.entries if home is None else _own_drafts(feed, resource.url, home)
-    entries = entries_of(drafts, resource, feed.language)
+    entries = entries_of(drafts, resource, feed.language, page_url=home.url if home else None)
     dated = _most(entries, lambda entry: bool(entry.draft.published))
     posts = [entry for entry in entries if not _is_standing_page(entry, dated)]
     onward = [feed.next_url] if feed.next_url else []
@@ -122,7 +122,7 @@ def _own_drafts(feed: Feed, feed_url: str, home: Index) -> list[Draft]:
             drafts = [replace(d, url=url) for d, url in zip(drafts, moved, strict=True)]
         elif drafts and host not in map(urls.host_of, (feed_url, feed.home or feed_url)):
             raise UnreadableError("another site's feed")
-    drafts = [_with_own_link(draft, host) for draft in drafts]
+    drafts = [_with_own_link(draft, home) for draft in drafts]
     return [draft for draft in drafts if not _is_outside(draft, home)]
 
 
@@ -133,12 +133,17 @@ def _moved_to(home_url: str, url: str | None) -> str | None:
     return urlsplit(url)._replace(scheme=scheme, netloc=netloc).geturl()
 
 
-def _with_own_link(draft: Draft, host: str) -> Draft:
-    """A link blog's entry leads to what it is about; its own address is then its guid."""
-    if draft.url and urls.host_of(draft.url) != host:
-        if draft.guid and urls.clean(draft.guid) and urls.host_of(draft.guid) == host:
-            return replace(draft, url=draft.guid)
-    return draft
+def _with_own_link(draft: Draft, home: Index) -> Draft:
+    """An entry may link to what it is about, or through a counter. Then its own address is its
+    guid or its namesake's on the home page, or else it has none."""
+    host = urls.host_of(home.url)
+    if not draft.url or urls.host_of(draft.url) == host:
+        return draft
+    if draft.guid and urls.clean(draft.guid) and urls.host_of(draft.guid) == host:
+        return replace(draft, url=draft.guid)
+    name = name_of(draft)
+    namesakes = (e.url for e in home.entries if e.has_page and name_of(e.draft) == name)
+    return replace(draft, url=next(namesakes, None))
 
 
 def _is_outside(draft: Draft, home: Index) -> bool:

@@ -36,13 +36,17 @@ def blogroll(document: Document, skipped: Container[Element]) -> list[str]:
     ]
 
 
-def blogroll_page(document: Document) -> str | None:
-    """The address of the blog's page of links, if it has one."""
-    for link in own_links(document):
-        if any(map(vocabulary.BLOGROLL.fullmatch, (link.label, addresses.slug(link.key)))):
-            if not addresses.is_taxonomy(link.key) and not addresses.is_file(link.key):
-                return link.url
-    return None
+def blogroll_page(document: Document, posts: Container[str]) -> str | None:
+    """The address of the blog's page of links, if it has one. `posts` are keys that it is not."""
+    named = [
+        link
+        for link in own_links(document)
+        if any(map(vocabulary.BLOGROLL.fullmatch, (link.label, addresses.slug(link.key))))
+        and not (
+            link.key in posts or addresses.is_taxonomy(link.key) or addresses.is_file(link.key)
+        )
+    ]
+    return min(named, key=lambda link: "roll" not in link.label + link.key).url if named else None
 
 
 def recommended(document: Document, skipped: Container[Element]) -> list[str]:
@@ -51,10 +55,11 @@ def recommended(document: Document, skipped: Container[Element]) -> list[str]:
 
 
 def _is_in_a_list(anchor: Element, neighbours: Counter[Element]) -> bool:
-    """In a footer two links side by side are credits, whatever their language."""
     near = _ancestors(anchor, 2)
+    if next(anchor.iterancestors("nav", "header"), None) is not None:
+        return False  # a menu leads to the owner's shop and other sites
     if any(e.tag == "footer" or "footer" in names_of(e) for e in _ancestors(anchor, _NEARBY)):
-        return any(neighbours[e] > 3 for e in near)
+        return any(neighbours[e] > 3 for e in near)  # fewer are credits, whatever their language
     return any(e.tag == "li" or neighbours[e] > 1 for e in near)
 
 

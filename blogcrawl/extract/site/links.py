@@ -11,7 +11,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.text import raw_text, squash
 
-_HREFS = etree.XPath("//a/@href", smart_strings=False)
+_HREFS = etree.XPath("/descendant::a/@href", smart_strings=False)
 
 
 class Link(NamedTuple):

@@ -36,7 +36,11 @@ def older_pages(document: Document, entries: Container[str]) -> list[str]:
 def _rank(link: Link, here: int) -> tuple[int, int] | None:
     """Lower is likelier; None for a link that is no part of the paging."""
     label = link.label
-    if len(label) > _LONGEST_LABEL or addresses.period(link.key) or "comment" in link.key:
+    if (
+        len(label) > _LONGEST_LABEL
+        or addresses.period(link.key)
+        or "comment" in link.key.partition("/")[2]
+    ):
         return None
     says_older = "next" in link.rel or (
         not vocabulary.NEWER.search(label)

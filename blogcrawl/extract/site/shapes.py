@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
 from blogcrawl.extract.site import addresses
-
-_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?)$")
 
 
 class PostShapes:
@@ -33,8 +29,14 @@ class PostShapes:
         return count > 0 and all(s in (None, p) for p, s in zip(parts, shared, strict=False))
 
 
+def family_of(key: str) -> str:
+    """The same for addresses of one outline in one folder."""
+    parts = addresses.segments(key)
+    return f"{_outline(parts)} {parts[0] if len(parts) > 1 and not parts[0].isdigit() else ''}"
+
+
 def _outline(parts: list[str]) -> str:
-    extension = _EXTENSION.search("".join(parts[-1:]))
+    extension = addresses.PAGE_EXTENSION.search("".join(parts[-1:]))
     return "".join("9" if part.isdigit() else "a" for part in parts) + (
         extension[0] if extension else ""
     )

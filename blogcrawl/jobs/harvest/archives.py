@@ -39,7 +39,7 @@ class Archives:
         """`covered_since` is the day down to which every post has been listed already."""
         state, collector = self._state, self._collector
         self._has_whole_list = bool(state.sitemaps)
-        while not (collector.is_full or state.is_trapped):
+        while not collector.has_to_stop:
             link = state.neighbours.next_archive()
             if link is None:
                 break
@@ -79,7 +79,7 @@ class Archives:
         """Whether the page lists posts."""
         state = self._state
         self._chain.visited.add(urls.page_key(url))
-        index = yield from state.visit.follow(url, self._reader.read_index)
+        index = yield from state.visit.probe(url, self._reader.read_index)
         state.fruitless += 1
         if index is None or not state.may_fetch(index.url) or self._lists_other_pages(index):
             return False

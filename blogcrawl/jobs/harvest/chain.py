@@ -94,7 +94,11 @@ class Chain:
                 reach.is_broken = True
                 break
             self.visited.add(urls.page_key(url))
-            page = yield from state.visit.follow(url, self._read, is_linked=index.feed is None)
+            page = yield from state.visit.probe(url, self._read)
+            failure = state.visit.last_failure
+            if failure and not (failure.temporary or state.visit.found_it_gone or index.feed):
+                state.visit.problems[failure.reason] += 1
+            state.has_gap |= state.visit.was_refused
             state.fruitless += 1
             if page is not None and self._unlisted(page):
                 return page

@@ -9,11 +9,11 @@ from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.blog.reader import BlogReader, PostPage
-from blogcrawl.extract.site import addresses
 from blogcrawl.jobs.harvest.completion import comments_from_feed
 from blogcrawl.jobs.harvest.publisher import Publisher
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.harvest.trust import PROBES
+from blogcrawl.jobs.harvest.verdict import is_post, share_a_template_date
 from blogcrawl.jobs.steps import Job
 
 _EXAMPLES = PROBES  # pages that are studied together
@@ -27,6 +27,7 @@ class Collector:
         self._tried: set[str] = set()
         self._shared_pages: set[str] = set()  # the pages of posts that have none of their own
         self._held: list[PostPage] = []  # pages that wait for a rule to be learned
+        self._unplaced: list[Entry] = []  # a feed's entries that link to no page of the blog
         self._has_studied = state.is_repeat
         self._api_has_comments = True
 
@@ -40,6 +41,10 @@ class Collector:
     def is_full(self) -> bool:
         return 0 < self._state.limits.max_posts <= len(self._state.ledger.met) + len(self._held)
 
+    @property
+    def has_to_stop(self) -> bool:
+        return self.is_full or self._state.is_trapped
+
     def take(self, source: str, entries: Iterable[Entry]) -> Job[bool]:
         """Read what is new or changed among `entries`, and say whether anything was."""
         state, has_news = self._state, False
@@ -52,7 +57,7 @@ class Collector:
                 break
             if state.is_trapped:
                 break
-            is_news = state.ledger.note(source, entry, id_)
+            is_news = state.ledger.note(source, entry, id_) or state.retries.is_due(entry)
             has_news |= is_news or id_ in self._publisher.read
             is_due = is_news or state.limits.refresh or (id_ is None and not state.is_repeat)
             if is_due and entry.key not in self._tried and id_ not in self._publisher.read:
@@ -73,28 +78,41 @@ class Collector:
         """Study the pages that were held back, and give out their posts."""
         held, self._held = self._held, []
         pages = self._reader.study(held)
-        if _share_a_template_date(pages) and not self._state.ledger.posts:
+        if share_a_template_date(pages) and not self._state.ledger.posts:
             return
         self._has_studied |= bool(pages)
         for page in pages:
             yield from self._publisher.from_page(page)
 
+    def finish(self) -> Job[None]:
+        """Give out the entries whose own pages no source has led to."""
+        for entry in self._unplaced:
+            id_ = self._state.ledger.id_of(entry)
+            has_own_page = id_ is not None and self._state.ledger.posts[id_].has_page
+            if not self.is_full and not has_own_page:
+                yield from self._publisher.from_entry(entry)
+
     def _is_shared_page(self, entry: Entry) -> bool:
         return entry.is_guess and entry.key in self._shared_pages
 
     def _read(self, entry: Entry, id_: str | None) -> Job[None]:
-        state = self._state
+        state, visit = self._state, self._state.visit
+        if entry.is_from_feed and state.is_home(entry.url):
+            self._unplaced.append(entry)
+            return
         if (yield from self._is_enough(entry)):
             yield from self._publisher.from_entry(entry)
             return
-        missed = state.visit.missed
-        get = state.visit.follow if entry.is_guess else state.visit.get
+        missed = visit.missed
+        get = visit.probe if entry.is_guess else visit.get
         found = yield from get(state.spelling.of(entry.url), partial(self._reader.read_post, entry))
         # A stretch of dead links in a true archive is no trap.
-        state.fruitless += entry.is_guess or not state.visit.found_it_gone
-        if state.visit.missed > missed:
-            state.ledger.retry(entry)
-        if isinstance(found, PostPage) and self._is_post(found):
+        state.fruitless += entry.is_guess or not visit.found_it_gone
+        if not state.retry_if_missed(entry, missed) and not entry.is_guess:
+            # A new post may be listed a moment before its page is there.
+            if visit.was_refused or (visit.found_it_gone and state.is_repeat and id_ is None):
+                state.retries.add(entry, is_refusal=True)
+        if isinstance(found, PostPage) and is_post(found, state, bool(self._reader.rules)):
             state.spelling.observe(entry.url, found.document.url)
             yield from self._hold_or_publish(found)
         elif not (isinstance(found, Index) and (yield from self._from_shared_page(found))):
@@ -122,7 +140,7 @@ class Collector:
         state, is_whole = self._state, entry.is_from_feed and entry.is_whole
         if state.visit.found_it_gone and not is_whole:
             if id_ is not None:
-                state.remove(id_)
+                state.remove(id_, entry.key)
         elif id_ is not None:
             state.ledger.meet(id_, entry)
         elif is_whole or (entry.draft.body and entry.draft.published):
@@ -143,25 +161,3 @@ class Collector:
         self._held.append(page)
         if len(self._held) >= _EXAMPLES:
             yield from self.flush()
-
-    def _is_post(self, page: PostPage) -> bool:
-        """Short of a feed's word, a post is known by its date."""
-        entry, url, published = page.entry, page.document.url, page.draft.published
-        if not self._state.is_own_page(url):
-            return False
-        if entry.is_guess:
-            if (
-                entry.key in self._state.neighbours.menu
-                and self._reader.rules
-                and not page.is_ruled
-            ):
-                return False
-            is_past = bool(published) and (published or "")[:7] <= f"{page.document.fetched:%Y-%m}"
-            return is_past and addresses.may_be_post(urls.page_key(url))
-        return bool(published) or entry.is_from_feed or self._state.shapes.fits(entry.key)
-
-
-def _share_a_template_date(pages: list[PostPage]) -> bool:
-    """Pages that no list vouches for, all of one moment, show when their site was built."""
-    moments = {page.draft.published for page in pages}
-    return len(pages) > 1 and len(moments) == 1 and all(page.entry.is_guess for page in pages)

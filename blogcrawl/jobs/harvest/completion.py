@@ -30,7 +30,7 @@ def whole_body(visit: Visit, reader: BlogReader, page: PostPage) -> Job[Body]:
     part: PostPage | None = page
     while part is not None and len(parts) < MOST_PARTS:
         url = next_part(part.document, page.document.url, len(parts) + 1)
-        part = (yield from visit.follow(url, read)) if url else None
+        part = (yield from visit.probe(url, read)) if url else None
         if part is not None:
             body = render(part.draft, part.document.base_url)
             if body.text == parts[-1].text:
@@ -57,7 +57,7 @@ def comments_from_feed(visit: Visit, entry: Entry) -> Job[list[Comment]]:
     for _ in range(MOST_COMMENT_PAGES):
         if url is None:
             break
-        url = yield from visit.follow(url, thread.add_feed)
+        url = yield from visit.probe(url, thread.add_feed)
     return thread.comments()
 
 
@@ -74,7 +74,7 @@ def _from_pages(
         url = pending.pop(0)
         if (key := urls.page_key(url)) not in seen:
             seen.add(key)
-            if section := (yield from visit.follow(urls.clean(url) or url, read)):
+            if section := (yield from visit.probe(urls.clean(url) or url, read)):
                 thread.add_page(section)
                 pending += section.more_pages
     return thread.comments()

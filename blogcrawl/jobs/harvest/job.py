@@ -16,7 +16,7 @@ from blogcrawl.jobs.feeds import first_feed, front_door
 from blogcrawl.jobs.harvest.archives import Archives
 from blogcrawl.jobs.harvest.chain import Chain, Reach
 from blogcrawl.jobs.harvest.collector import Collector
-from blogcrawl.jobs.harvest.sitemaps import read_sitemaps
+from blogcrawl.jobs.harvest.sitemaps import Sitemaps
 from blogcrawl.jobs.harvest.state import TRAP, VERSION, State
 from blogcrawl.jobs.leads import site_root
 from blogcrawl.jobs.steps import Harvested, Job, Limits, Memory, T
@@ -30,7 +30,9 @@ def harvest(
     """`memory` is what the last harvest of this blog returned, and `feed` what scouting found."""
     before = memory if memory.get("version") == VERSION else {}
     reader = BlogReader(home, rules, before.get("learned"))
-    state = State(home, replace(limits, refresh=limits.refresh or reader.has_new_override), before)
+    has_moved = bool(before) and before["host"] != urls.host_of(home)
+    refresh = limits.refresh or has_moved or reader.has_new_override
+    state = State(home, replace(limits, refresh=refresh), before)
     front = yield from state.visit.get(front_door(home), reader.read_index)
     if front is None:
         return Harvested(state.visit.last_failure, partial=True, memory=memory)
@@ -67,7 +69,7 @@ class _Harvest:
         if not state.is_repeat:
             state.is_exhaustive |= by_listing.is_exhaustive
         if self._front.document is not None and not collector.is_full:
-            yield from self._stage(read_sitemaps(state, collector, self._usual_sitemaps()))
+            yield from self._stage(Sitemaps(state, collector).read(self._usual_sitemaps()))
         archives = Archives(state, self._reader, collector)
         if state.is_repeat:
             yield from self._stage(archives.revisit())
@@ -77,15 +79,19 @@ class _Harvest:
             yield from self._stage(archives.search(min(filter(None, reached), default=None)))
         if state.neighbours.is_searching and not is_settled:
             yield from self._stage(self._read_guesses())
+        yield from self._stage(collector.take("retry", state.retries.due()))
         if state.limits.refresh:
             yield from self._stage(self._read_unlisted())
+        yield from collector.finish()
 
     def _stage(self, job: Job[T]) -> Job[T]:
         """Run one source. A trap in it ends it, and not the sources that follow."""
         state = self._state
         state.fruitless = 0
         result = yield from job
-        if state.is_trapped and not state.visit.missed:
+        if state.is_trapped and (state.visit.missed or state.visit.was_refused):
+            state.has_gap = True  # no trap, but a site that has gone down
+        elif state.is_trapped:
             state.cap = state.cap or TRAP
         yield from self._collector.flush()
         return result
@@ -109,12 +115,11 @@ class _Harvest:
     def _open_feed(self) -> Job[Index | None]:
         state, front = self._state, self._front
         if state.feed is not None:
-            first = yield from state.visit.follow(state.feed, partial(feed_index, home=front))
+            first = yield from state.visit.probe(state.feed, partial(feed_index, home=front))
             if first is not None or state.visit.missed:
                 return first
-        elif state.is_repeat and front.feed_url is None:
-            return None
-        return (yield from first_feed(state.visit, front, front.feed_addresses()[:_MOST_FEEDS]))
+        tries = 1 if state.is_repeat and state.feed is None else _MOST_FEEDS
+        return (yield from first_feed(state.visit, front, front.feed_addresses()[:tries]))
 
     def _read_listing(self, by_feed: Reach) -> Job[Reach]:
         front = self._front
@@ -136,7 +141,7 @@ class _Harvest:
     def _read_guesses(self) -> Job[None]:
         """Links that look like the known posts' addresses. Each post read may add more."""
         state = self._state
-        while not (self._collector.is_full or state.is_trapped):
+        while not self._collector.has_to_stop:
             entries = [e for e in state.neighbours.drain_guesses() if state.is_likely_post(e.key)]
             if not entries:
                 break
@@ -147,6 +152,6 @@ class _Harvest:
         """Stored posts that no source shows any more are either still there or gone."""
         ledger = self._state.ledger
         for id_, known in [*ledger.posts.items()]:
-            if known.has_page and id_ not in ledger.met and not self._collector.is_full:
+            if known.has_page and id_ not in ledger.met and self._state.may_fetch(known.url):
                 self._state.fruitless = 0
                 yield from self._collector.take(LINK, [Entry.at(known.url, LINK)])

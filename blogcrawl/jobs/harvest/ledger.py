@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from blogcrawl import urls
-from blogcrawl.extract.blog.entries import Entry, name_of
+from blogcrawl.extract.blog.entries import LINK, Entry, name_of
 from blogcrawl.model import Post
 
 _OPENING = 300  # characters in which two posts of one day and title differ
@@ -28,7 +28,8 @@ class Known(NamedTuple):
         text = _unspaced(post.text) or f"{post.title} {post.html}"
         comments = _unspaced("".join(comment.text for comment in post.comments))
         # A calendar's empty pages differ only in their numbers.
-        gist = text if len(text) > _OPENING or not entry.is_guess else _NUMBER.sub("", text)
+        may_be_calendar = entry.draft.method == LINK and len(text) <= _OPENING
+        gist = _NUMBER.sub("", f"{post.title} {text}") if may_be_calendar else text
         return cls(
             post.url,
             (post.published or "")[:10],
@@ -47,13 +48,10 @@ class Ledger:
         self._aliases: dict[str, str] = dict(stored.get("aliases", {}))
         self._marks: dict[str, str] = dict(stored.get("marks", {}))
         self._by_text = {known.text: id_ for id_, known in self.posts.items()}
-        self._due = set(stored.get("retries", []))
-        self._retries: set[str] = set()
 
     def to_dict(self) -> dict[str, Any]:
         posts = {id_: [*known] for id_, known in self.posts.items()}
-        retries = sorted(self._retries)
-        return {"posts": posts, "aliases": self._aliases, "marks": self._marks, "retries": retries}
+        return {"posts": posts, "aliases": self._aliases, "marks": self._marks}
 
     def id_at(self, key: str) -> str | None:
         id_ = urls.post_id(key)
@@ -99,21 +97,14 @@ class Ledger:
         slot, mark = _short(f"{source} {entry.key}"), entry.mark()
         before = self._marks.get(slot)
         self._marks[slot] = mark
-        if self._due and _short(entry.key) in self._due:
-            return True
         if before is None and id_ is not None:
-            known = self.posts[id_]
-            has_moved = entry.is_from_feed and known.from_feed and entry.has_page
-            return has_moved and urls.page_key(known.url) != entry.key
+            # Known by its guid alone, it has a new address or a new title.
+            return self.id_at(entry.key) is None and self.posts[id_].has_page == entry.has_page
         return before != mark
-
-    def retry(self, entry: Entry) -> None:
-        """Make the entry news again in the next run."""
-        self._retries.add(_short(entry.key))
 
 
 def _guid_key(entry: Entry) -> str:
-    guid = entry.draft.guid
+    guid = entry.draft.guid or entry.url.partition("#")[2]
     return f"guid {guid} {entry.day}" if guid and guid != entry.url else ""
 
 

@@ -32,13 +32,10 @@ class Publisher:
         if state.trust.confirms(page) and not self._reader.override:
             method, body = "feed", render(entry.draft, entry.base_url)
         else:
-            method, body = (
-                page.draft.method,
-                (yield from whole_body(state.visit, self._reader, page)),
-            )
+            method = page.draft.method
+            body = yield from whole_body(state.visit, self._reader, page)
         comments = yield from all_comments(state.visit, self._reader, page)
-        if state.visit.missed > missed:
-            state.ledger.retry(entry)
+        if state.retry_if_missed(entry, missed):
             if id_ := state.ledger.id_of(entry):
                 state.ledger.meet(id_, entry)  # the stored post has the parts that failed today
                 return
@@ -58,7 +55,10 @@ class Publisher:
             state.visit.problems["no post on the page"] += 1
             return
         known, name = Known.of(post, entry), name_of(draft)
-        id_ = ledger.id_at(key) or ledger.id_of(entry) or ledger.twin_of(name, known)
+        by_address, by_entry = ledger.id_at(key), ledger.id_of(entry)
+        if by_address and by_entry and by_address != by_entry:
+            state.remove(by_entry, entry.key)  # its address now leads to the other
+        id_ = by_address or by_entry or ledger.twin_of(name, known)
         post.id = id_ or (yield from self._id_by_text(known, entry)) or post.id
         ledger.meet(post.id, entry, key)
         if post.id in self.read:
@@ -70,7 +70,7 @@ class Publisher:
             state.shapes.add(key)
         # A post that has left the feed keeps the feed's richer record for as long as it is true.
         if before and before.from_feed and not known.from_feed and not self._reader.override:
-            if before.content == known.content:
+            if (before.content, before.url) == (known.content, known.url):
                 return
         ledger.record(post.id, known, name)
         post.blog, post.blog_title, post.engine = state.home, state.title, state.engine
@@ -86,6 +86,6 @@ class Publisher:
         if not before.has_page:
             return id_ if before.day == known.day else None
         # A new headline may change a post's address and its guid, and leave its text.
-        ends_at = yield from state.visit.get(before.url, lambda answer: answer.url, guess=True)
+        ends_at = yield from state.visit.probe(before.url, lambda answer: answer.url)
         has_moved = ends_at is not None and urls.page_key(ends_at) == urls.page_key(known.url)
         return id_ if has_moved or state.visit.found_it_gone else None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections import Counter, defaultdict
 
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import SITEMAP, Entry
 from blogcrawl.extract.site import addresses
+from blogcrawl.extract.site.shapes import family_of
 from blogcrawl.extract.site.sitemap import Listed, read_sitemap, sitemaps_in_robots
 from blogcrawl.jobs.harvest.collector import Collector
 from blogcrawl.jobs.harvest.state import State
@@ -15,72 +16,112 @@ from blogcrawl.jobs.steps import Job
 
 MOST_SITEMAPS = 500
 _MOST_WITHOUT_POSTS = 8  # in a row; the rest of a large site has sitemaps too
+_MOST_FAMILIES_IN_VAIN = 3
+_FALSE_ALARMS = 2  # pages said to have changed on one day that had not: the site was built then
 
 
-def read_sitemaps(state: State, collector: Collector, usual: list[str]) -> Job[None]:
-    """`usual` are the addresses to try where robots.txt names none."""
-    roots = state.sitemaps if state.is_repeat else (yield from _addresses(state, usual))
-    state.sitemaps = []
-    seen: set[str] = set()
-    for root in roots:
-        is_guess = not state.is_repeat and root in usual
-        if not (is_guess and state.sitemaps) and root not in seen:
-            exists = yield from _read_tree(state, collector, root, seen, is_guess)
-            if exists or (state.is_repeat and not state.visit.found_it_gone):
+class Sitemaps:
+    def __init__(self, state: State, collector: Collector) -> None:
+        self._state = state
+        self._collector = collector
+        self._seen: set[str] = set()
+        self._false_alarms: Counter[str] = Counter()
+        self._families_in_vain = 0
+
+    def read(self, usual: list[str]) -> Job[None]:
+        """`usual` are the addresses to try where robots.txt names none."""
+        state = self._state
+        if state.is_repeat and not state.sitemaps and not self._collector.progress:
+            return
+        named, state.sitemaps = state.sitemaps or (yield from self._named_by_robots()), []
+        for root in named or self._own(usual):
+            exists = yield from self._read_tree(root)
+            if exists or (named and not state.visit.found_it_gone):
                 state.sitemaps.append(root)
+            if exists and not named:
+                break
+
+    def _named_by_robots(self) -> Job[list[str]]:
+        robots = urls.absolute("/robots.txt", self._state.home) or self._state.home
+        return self._own((yield from self._state.visit.probe(robots, sitemaps_in_robots)) or [])
+
+    def _own(self, sitemaps: list[str]) -> list[str]:
+        """On a host that many share, the host's sitemaps are of everyone's pages."""
+        site = site_key(self._state.home)
+        return [url for url in sitemaps if addresses.is_under(urls.page_key(url), site)]
+
+    def _read_tree(self, root: str) -> Job[bool]:
+        """Whether there is a sitemap at `root`."""
+        state, pending, exists, idle = self._state, [root], False, 0
+        while pending and len(self._seen) < MOST_SITEMAPS and idle < _MOST_WITHOUT_POSTS:
+            url = pending.pop()
+            if url in self._seen or not state.may_fetch(url) or self._collector.has_to_stop:
+                continue
+            self._seen.add(url)
+            sitemap = yield from state.visit.probe(url, read_sitemap)
+            lists_posts = sitemap is not None and (yield from self._read_pages(sitemap.pages))
+            idle = 0 if lists_posts else idle + 1
+            if sitemap is not None:
+                exists = True
+                parts = sorted(sitemap.sitemaps, key=_promise)
+                pending += [part.url for part in parts if self._may_have_news(part)]
+        return exists
+
+    def _may_have_news(self, part: Listed) -> bool:
+        state = self._state
+        has_changed = state.ledger.note(SITEMAP, _entry(part), None)
+        is_unchanged = state.is_repeat and bool(part.modified) and not has_changed
+        return not is_unchanged and not state.is_before_since(part.modified)
+
+    def _read_pages(self, pages: list[Listed]) -> Job[bool]:
+        """Whether any of them is likely to be a post."""
+        state = self._state
+        likely, families = [], defaultdict(list)
+        for page in sorted(
+            pages, key=lambda p: addresses.day_in(p.url) or p.modified, reverse=True
+        ):
+            if (url := urls.clean(page.url)) and state.may_fetch(url):
+                key = urls.page_key(url)
+                if state.ledger.id_at(key) or state.is_likely_post(key):
+                    likely.append(Listed(url, page.modified))
+                elif state.may_be_of_a_new_family(key):
+                    families[family_of(key)].append(Listed(url, page.modified))
+        for page in likely:
+            yield from self._take(page)
+        for family in sorted(families.values(), key=len, reverse=True):
+            yield from self._try_family(family)
+        return bool(likely)
+
+    def _take(self, page: Listed) -> Job[None]:
+        ledger, entry, day = self._state.ledger, _entry(page), page.modified[:10]
+        id_ = ledger.id_at(entry.key)
+        if id_ is None:
+            yield from self._collector.take(SITEMAP, [entry])
+        elif self._false_alarms[day] >= _FALSE_ALARMS:
+            ledger.note(SITEMAP, entry, id_)
+        else:
+            before, requests = ledger.posts[id_].content, self._state.visit.requests
+            yield from self._collector.take(SITEMAP, [entry])
+            is_same = id_ in ledger.posts and ledger.posts[id_].content == before
+            was_read = self._state.is_repeat and self._state.visit.requests > requests
+            self._false_alarms[day] += was_read and is_same
+
+    def _try_family(self, family: list[Listed]) -> Job[None]:
+        """Addresses unlike the known ones, as in another category: one tells what the rest are."""
+        if self._families_in_vain >= _MOST_FAMILIES_IN_VAIN:
+            return
+        sample = _entry(family[len(family) // 2])
+        yield from self._collector.take(SITEMAP, [sample])
+        if self._state.ledger.id_at(sample.key):
+            yield from self._collector.take(SITEMAP, map(_entry, family))
+        else:
+            self._families_in_vain += 1
 
 
-def _addresses(state: State, usual: list[str]) -> Job[list[str]]:
-    if "/" in site_key(state.home):  # the host's sitemaps are of everyone's pages
-        return [url for url in usual if state.is_within_blog(urls.page_key(url))]
-    robots = urls.absolute("/robots.txt", state.home) or state.home
-    named = (yield from state.visit.get(robots, sitemaps_in_robots, guess=True)) or []
-    return [url for url in named if state.may_fetch(url)] or usual
-
-
-def _read_tree(
-    state: State, collector: Collector, root: str, seen: set[str], is_guess: bool
-) -> Job[bool]:
-    """Whether there is a sitemap at `root`."""
-    pending, exists, idle = [root], False, 0
-    while pending and len(seen) < MOST_SITEMAPS and idle < _MOST_WITHOUT_POSTS:
-        url = pending.pop()
-        if url in seen or not state.may_fetch(url) or state.is_trapped or collector.is_full:
-            continue
-        seen.add(url)
-        get = (
-            partial(state.visit.get, guess=True) if is_guess and url == root else state.visit.follow
-        )
-        sitemap = yield from get(url, read_sitemap)
-        pages = _likely_posts(state, sitemap.pages if sitemap else [])
-        idle = 0 if pages else idle + 1
-        if sitemap is not None:
-            exists = True
-            parts = sorted(sitemap.sitemaps, key=_promise)
-            pending += [part.url for part in parts if _may_have_news(state, part)]
-            yield from collector.take(
-                SITEMAP, (Entry.at(u, SITEMAP, day or None) for u, day in pages)
-            )
-    return exists
+def _entry(page: Listed) -> Entry:
+    return Entry.at(page.url, SITEMAP, page.modified or None)
 
 
 def _promise(part: Listed) -> tuple[bool, str]:
     name = part.url.rpartition("/")[2]
     return "post" in name or "blog" in name, part.modified
-
-
-def _may_have_news(state: State, part: Listed) -> bool:
-    has_changed = state.ledger.note("sitemaps", Entry.at(part.url, SITEMAP, part.modified), None)
-    is_unchanged = state.is_repeat and bool(part.modified) and not has_changed
-    return not is_unchanged and not state.is_before_since(part.modified)
-
-
-def _likely_posts(state: State, pages: list[Listed]) -> list[Listed]:
-    """Newest first."""
-    found = []
-    for page in pages:
-        if (url := urls.clean(page.url)) and state.may_fetch(url):
-            key = urls.page_key(url)
-            if state.ledger.id_at(key) or state.is_likely_post(key):
-                found.append(Listed(url, page.modified))
-    return sorted(found, key=lambda page: addresses.day_in(page.url) or page.modified, reverse=True)

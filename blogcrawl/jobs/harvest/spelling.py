@@ -5,6 +5,7 @@ from __future__ import annotations
 from urllib.parse import urlsplit
 
 from blogcrawl import urls
+from blogcrawl.extract.site.addresses import PAGE_EXTENSION
 
 _SLASHES_TO_TRUST = 2
 
@@ -33,4 +34,4 @@ class Spelling:
 
 def _lacks_slash(url: str) -> bool:
     last = url.rpartition("/")[2]
-    return bool(last) and "?" not in url and not last.endswith((".html", ".htm", ".php", ".aspx"))
+    return bool(last) and "?" not in url and not PAGE_EXTENSION.search(last)

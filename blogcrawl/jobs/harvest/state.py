@@ -12,6 +12,7 @@ from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.shapes import PostShapes
 from blogcrawl.jobs.feeds import front_door
 from blogcrawl.jobs.harvest.ledger import Ledger
+from blogcrawl.jobs.harvest.retries import Retries
 from blogcrawl.jobs.harvest.spelling import Spelling
 from blogcrawl.jobs.harvest.trust import FeedTrust
 from blogcrawl.jobs.steps import Limits, Memory
@@ -34,7 +35,10 @@ class State:
         self.trust = FeedTrust(**before.get("trust", {}))
         self.neighbours = Neighbours(self.shapes)
         self.spelling = Spelling()
-        self.gone: list[str] = []
+        self.retries = Retries(before.get("retries", {}))
+        self.has_gap = False  # a list of posts could not be read to its end
+        self._removed: list[str] = []
+        self._missed_of_posts = 0
         self.fruitless = 0
         # Only after a whole harvest of at least this much may an unchanged page end the search.
         self.is_repeat = not limits.refresh and self._was_covered(before.get("covered"))
@@ -45,9 +49,12 @@ class State:
         self.is_exhaustive: bool = self.is_repeat and before["is_exhaustive"]
 
     def to_memory(self, learned: dict[str, Any]) -> Memory:
+        has_gap = self.has_gap or self.visit.missed > self._missed_of_posts
         return {
             "version": VERSION,
-            "covered": None if self.visit.missed else self._extent(),
+            "host": urls.host_of(self.home),
+            "covered": None if has_gap else self._extent(),
+            "retries": self.retries.to_dict(),
             "cap": self.cap,
             "feed": self.feed,
             "sitemaps": self.sitemaps,
@@ -77,7 +84,10 @@ class State:
 
     def is_own_page(self, url: str) -> bool:
         """False where a post's address redirects to another site, or to the home page."""
-        return self.may_fetch(url) and urls.page_key(url) != urls.page_key(self.home)
+        return self.may_fetch(url) and not self.is_home(url)
+
+    def is_home(self, url: str) -> bool:
+        return urls.page_key(url) == urls.page_key(self.home)
 
     def is_within_blog(self, key: str) -> bool:
         return addresses.is_under(key, urls.page_key(self.home).partition("?")[0])
@@ -88,12 +98,31 @@ class State:
             return False
         return self.shapes.fits(key) if self.shapes.known else self.is_within_blog(key)
 
+    def may_be_of_a_new_family(self, key: str) -> bool:
+        """Where no list is known to hold every post, some may be addressed like none so far."""
+        is_unlisted = not self.is_exhaustive and key not in self.neighbours.menu
+        return is_unlisted and self.is_within_blog(key) and addresses.may_be_post(key)
+
     def stop_at_max_posts(self) -> None:
         self.cap = f"max_posts ({self.limits.max_posts})"
 
-    def remove(self, id_: str) -> None:
-        del self.ledger.posts[id_]
-        self.gone.append(id_)
+    def retry_if_missed(self, entry: Entry, missed_before: int) -> bool:
+        """A post whose pages failed is asked for by itself next time, and so leaves no gap."""
+        missed = self.visit.missed - missed_before
+        if missed:
+            self.retries.add(entry)
+            self._missed_of_posts += missed * entry.has_page
+        return missed > 0
+
+    def remove(self, id_: str, dead_key: str) -> None:
+        """Unless the post lives at another address than the one that has died."""
+        if urls.page_key(self.ledger.posts[id_].url) == dead_key:
+            del self.ledger.posts[id_]
+            self._removed.append(id_)
+
+    @property
+    def gone(self) -> list[str]:
+        return [id_ for id_ in self._removed if id_ not in self.ledger.posts]
 
     def _extent(self) -> dict[str, Any]:
         return {"max_posts": self.limits.max_posts, "since": str(self.limits.since or "")}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from blogcrawl.jobs.leads import leads_in
 from blogcrawl.jobs.steps import Memory, Scouted
@@ -26,6 +26,14 @@ class Findings:
     @classmethod
     def recall(cls, memory: Memory) -> Findings | None:
         return cls(**memory["findings"]) if memory.get("version") == VERSION else None
+
+    def with_links_of(self, before: Findings) -> Findings:
+        """For a day on which some pages could not be read."""
+        return replace(
+            self,
+            cited=list(dict.fromkeys(self.cited + before.cited)),
+            blogroll=list(dict.fromkeys(self.blogroll + before.blogroll)),
+        )
 
     def to_scouted(self) -> Scouted:
         links = leads_in([*self.blogroll, *self.cited], self.key) if self.is_blog else []

@@ -54,7 +54,7 @@ def key_of(visit: Visit, reader: BlogReader, home: Index, *, ask: bool) -> Job[s
 
 def _front_page_of(visit: Visit, reader: BlogReader, section: Index) -> Job[Index | None]:
     """The top of the site, where that lists the section's posts too."""
-    top = yield from visit.get(site_root(section.url), reader.read_index, guess=True)
+    top = yield from visit.probe(site_root(section.url), reader.read_index)
     if top is None or site_key(top.url) != site_key(section.url) or not _lists_posts(top):
         return None
     ours, theirs = ({entry.key for entry in page.entries} for page in (section, top))
@@ -65,7 +65,7 @@ def _home_above(visit: Visit, reader: BlogReader, given: Index, url: str) -> Job
     """The nearest page above `given` that lists posts."""
     top = None
     for parent in _parents(given):
-        page = yield from visit.get(parent, reader.read_index, guess=True)
+        page = yield from visit.probe(parent, reader.read_index)
         if page is not None and _lists_posts(page):
             if _is_named_blog(page.url) or urls.page_key(page.url) == site_key(page.url):
                 return page
@@ -97,7 +97,7 @@ def _home_of_feed(visit: Visit, reader: BlogReader, feed: Index) -> Job[Index]:
         named = site_root(feed.entries[0].url if feed.entries else feed.url)
     if front_door(named) != named:
         return feed
-    page = yield from visit.get(named, reader.read_index, guess=True)
+    page = yield from visit.probe(named, reader.read_index)
     if page is None or page.document is None:
         return feed
     page.feed_url = feed.url
@@ -111,7 +111,7 @@ def _blog_of_site(visit: Visit, reader: BlogReader, top: Index, url: str) -> Job
     found = filter(None, (_first_folder(url), *_sections(top, Kind.ARCHIVE)))
     candidates = {urls.page_key(candidate): candidate for candidate in found}.values()
     for candidate in sorted(candidates, key=_is_named_blog, reverse=True)[:_MOST_TRIES]:
-        page = yield from visit.get(candidate, reader.read_index, guess=True)
+        page = yield from visit.probe(candidate, reader.read_index)
         if page is None or urls.host_of(page.url) != urls.host_of(top.url):
             continue
         page = yield from _with_newest_period(visit, reader, page)
@@ -137,7 +137,7 @@ def _with_newest_period(visit: Visit, reader: BlogReader, page: Index) -> Job[In
     periods.pop("", None)
     if page.entries or not periods:
         return page
-    newest = yield from visit.get(periods[max(periods)], reader.read_index, guess=True)
+    newest = yield from visit.probe(periods[max(periods)], reader.read_index)
     return page if newest is None else replace(page, entries=newest.entries)
 
 

@@ -32,18 +32,32 @@ def scout(
     visit, reader = Visit(), BlogReader(lead.url, book)
     before = Findings.recall(memory)
     home = yield from _find_home(visit, reader, lead, before, is_seed)
-    if home is None:
-        failure = visit.last_failure or Failure("unreadable")
-        known = before.to_scouted() if before else Scouted(lead.key, lead.url)
-        return replace(known, failure=failure)
-    if reason := _exclusion(home, is_seed):
+    if home is not None and (reason := _exclusion(home, is_seed)):
         return Scouted(lead.key, lead.url, reason=reason)
+    found = home and (yield from _look(visit, reader, home, before, is_seed, follow_links))
+    is_hidden = visit.missed and not is_seed  # a seed is harvested, whatever it seems to be
+    if found and (found.is_blog or not (is_hidden or (before and before.is_blog))):
+        return (found.with_links_of(before) if visit.missed and before else found).to_scouted()
+    # What is not to be seen today, whether down or behind a notice, is as it was.
+    known = before.to_scouted() if before else Scouted(lead.key, lead.url)
+    failure = visit.last_failure if home is None else None
+    reason = next(iter(visit.problems), "shows no posts today")
+    return replace(known, failure=failure or Failure(reason, temporary=True))
 
+
+def _look(
+    visit: Visit,
+    reader: BlogReader,
+    home: Index,
+    before: Findings | None,
+    is_seed: bool,
+    follow_links: bool,
+) -> Job[Findings]:
     roll = (yield from _blogroll(visit, reader, home)) if follow_links else []
     wanted = _POSTS_TO_JUDGE if not follow_links else SEED_POSTS if is_seed else POSTS
     mark = f"{wanted} {home.url} {crc32(' '.join(e.mark() for e in home.entries).encode()):x}"
     if before and home.entries and before.mark == mark:
-        return replace(before, blogroll=roll).to_scouted()
+        return replace(before, blogroll=roll)
 
     skim = Skim(visit, reader, wanted, SEED_REQUESTS if is_seed and follow_links else REQUESTS)
     # A seed is harvested whatever it is, so where no links are wanted its list of posts will do.
@@ -61,10 +75,10 @@ def scout(
         title=title,
         engine=engine,
         feed=skim.feed.url if skim.feed else home.feed_url,
-        mark="" if visit.was_refused_today else mark,
+        mark="" if visit.missed else mark,
         cited=[lead.url for lead in cited],
         blogroll=roll,
-    ).to_scouted()
+    )
 
 
 def _find_home(
@@ -99,6 +113,8 @@ def _blogroll(visit: Visit, reader: BlogReader, home: Index) -> Job[list[str]]:
         document = reader.document(resource)
         return recommended(document, set(find_comments(document).elements))
 
-    if (home.entries or home.feed_addresses()) and (url := blogroll_page(home.document)):
-        links += (yield from visit.get(url, read, guess=True)) or []
+    if (home.entries or home.feed_addresses()) and (
+        url := blogroll_page(home.document, {e.key for e in home.entries})
+    ):
+        links += (yield from visit.probe(url, read)) or []
     return links

@@ -79,7 +79,7 @@ class Skim:
             has_room = self._visit.requests + len(self._partial) < self._budget
             if self._seen >= self._wanted or not index.onward or not has_room:
                 break
-            index = yield from self._visit.get(index.onward[0], read, guess=True)
+            index = yield from self._visit.probe(index.onward[0], read)
 
     def _take(self, entry: Entry) -> None:
         is_new = entry.key not in self.glimpses
@@ -97,7 +97,7 @@ class Skim:
 
     def _read_page(self, entry: Entry) -> Job[None]:
         read = partial(self._reader.read_post, entry)
-        page = yield from self._visit.get(entry.url, read, guess=True, revalidate=False)
+        page = yield from self._visit.probe(entry.url, read, revalidate=False)
         if isinstance(page, PostPage):
             body = render(page.draft, page.document.base_url)
             self.glimpses[entry.key] = Glimpse.of(body, page.draft.published)
