@@ -17,7 +17,7 @@ from blogcrawl.extract.comments.labels import (
     labels_on,
     reply_forms,
 )
-from blogcrawl.extract.comments.markup import is_aside, named_elements
+from blogcrawl.extract.comments.markup import hinted_boxes
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator.selectors import PageNames
@@ -77,10 +77,11 @@ def _announced(document: Document) -> Iterator[Element]:
             yield from _following(label, _LEVELS_ABOVE_LABEL)
     elif counters := list(document.once(counters_on)):
         yield from _following(counters[-1], _LEVELS_ABOVE_COUNTER)
-    else:
-        for form in document.once(reply_forms)[:1]:
-            yield from form.itersiblings(preceding=True)
-    yield from (box for box in document.once(named_elements)[:1] if not is_aside(box))
+    for form in document.once(reply_forms)[:1]:  # the only label may be the form's
+        yield from form.itersiblings(preceding=True)
+        if labels and labels[0].getparent() is (holder := next(form.iterancestors())):
+            yield from islice(holder.itersiblings(preceding=True), 1)
+    yield from document.once(hinted_boxes)
 
 
 def _is_heading(area: Element) -> bool:

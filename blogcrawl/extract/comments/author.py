@@ -20,6 +20,7 @@ _MOST_NAME_WORDS = 5
 _MOST_MARKED_WORDS = 12
 _EMPHASIS = frozenset(("a", "b", "strong", "cite"))
 _SET_OFF = _EMPHASIS | {"dt", *HEADINGS}
+_CLOSING = {"<": ">", "[": "]", "{": "}", "“": "”", '"': '"', "*": "*"}  # as part of a name
 _SEPARATOR = re.compile(r"\s[|·•—–]\s")
 _NO_PART_OF_A_NAME = re.compile(r"https?://\S+|\([^()]{0,30}\)")
 _PHRASE = re.compile(r"^[^:]{1,20}:\s+(?=\S)|\s+[^\W\dA-ZА-ЯΑ-Ω]+\s?:$")
@@ -126,7 +127,8 @@ def _without_glue(text: str) -> str:
         name = _PHRASE.sub("", name)
     while (shorter := signs.AFTER_NAME.sub("", name)) != name:
         name = shorter
-    return name
+    opening = text[: text.find(name)][-1:]
+    return opening + name if opening in _CLOSING and _CLOSING[opening] in name else name
 
 
 def _shows(piece: Piece, stamp: Stamp) -> bool:

@@ -35,17 +35,13 @@ def boxed_items(levels: list[list[Element]], document: Document) -> list[Item] |
         size, before = sum(length_up_to(part, _LONGEST_COMMENT) for part in parts), size
         if size <= before or _is_only_a_date(items[0]):
             continue
-        sample = sample_of(items, document)
+        sample = dissect(items[:SAMPLE], document, {item[0] for item in items})
         if are_teasers(sample, document):
             return None
         if (length := _words_in(sample)) >= _FEWEST_WORDS:
             return items
         terse = terse or (items if length else [])
     return terse
-
-
-def sample_of(items: list[Item], document: Document) -> list[Anatomy]:
-    return dissect(items[:SAMPLE], document, {item[0] for item in items})
 
 
 def with_definitions(element: Element) -> Item:

@@ -8,17 +8,19 @@ from itertools import islice, takewhile
 
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, Item
-from blogcrawl.extract.comments.labels import counters_on, is_posts_title
+from blogcrawl.extract.comments.labels import counters_on, is_label, is_posts_title
 from blogcrawl.extract.comments.lookalikes import (
     are_of_other_posts,
     are_teasers,
     comment_link,
     links_over,
 )
+from blogcrawl.extract.comments.markup import hinted_boxes
 from blogcrawl.extract.comments.paging import post_at, post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import HEADINGS, length_up_to, text_of
+from blogcrawl.extract.text import HEADINGS, contains, length_up_to, text_of
+from blogcrawl.urls import host_of
 
 _SHORT_LINE = 32
 _LONGEST_PREAMBLE = 400  # between the label and the first comment
@@ -26,6 +28,10 @@ _SHORTEST_POST = 200
 _MOST_STEPS = 400
 _NEAR = 8  # runs of text
 _MOST_NAME_DIGITS = 4
+_CLAUSE_WORDS = 6
+_PLAIN_SHARE = 0.75
+_LEVELS_TO_FORM = 4
+_QUOTATIONS = ("blockquote", "figure")
 _SENTENCE = re.compile(r"\w[.!?。！？)]")
 _CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
 
@@ -56,16 +62,49 @@ def are_comments(
         label = None
     prose = sum(len(text) for text, owner in before if owner.tag != "a" and len(text) > _SHORT_LINE)
     if not _is_labelled(before, label):
-        is_talk = prose >= _SHORTEST_POST and _is_conversation(sample) and _are_adjacent(items)
-        return is_talk and (label is not None or all(map(_is_unlinked, sample)))
+        is_talk = bool(prose) and _is_talk(sample, items, prose, document)
+        return is_talk and (label is not None or all(_is_unlinked(f, document) for f in sample))
     if len(items) > 1 or _is_timed(sample[0]):
         return bool(prose) or (label is not None and label.tag in HEADINGS)
     return bool(prose) and _is_plain(sample[0]) and not _may_be_posts_footer(sample[0])
 
 
-def _is_conversation(sample: list[Anatomy]) -> bool:
-    authors = {found.comment.author for found in sample}
-    return len(authors) > 1 and all(found.stamp and _is_plain(found) for found in sample)
+def _is_talk(sample: list[Anatomy], items: list[Item], prose: int, document: Document) -> bool:
+    """Whether texts that no label announces answer the `prose` characters above them."""
+    first = sample[0]
+    plain = sum(bool(found.stamp) and _is_plain(found) for found in sample)
+    if plain < _PLAIN_SHARE * len(sample) or not (first.stamp and first.stamp.iso):
+        return False
+    is_hinted = any(contains(box, first.item[0]) for box in document.once(hinted_boxes))
+    if len(items) == 1:
+        is_answer = _has_reply_button(first) or (_speaks(first) and _precedes_form(first.item))
+        may_be_the_post = prose < max(_SHORTEST_POST, len(first.comment.text))
+        is_marked = bool(first.roles.authors and first.roles.dates)
+        return (is_hinted and (is_marked or _is_timed(first))) or (
+            is_answer and not may_be_the_post
+        )
+    if not _are_adjacent(items) or (prose < _SHORTEST_POST and not _is_timed(first)):
+        return False
+    are_several = len({found.comment.author for found in sample}) > 1
+    return are_several or is_hinted or _has_reply_button(first) or _precedes_form(items[-1])
+
+
+def _has_reply_button(found: Anatomy) -> bool:
+    inner = (element for part in found.item for element in islice(part.iter(), _MOST_STEPS))
+    return any(signs.REPLY.fullmatch((element.text or "")[:_SHORT_LINE]) for element in inner)
+
+
+def _speaks(found: Anatomy) -> bool:
+    return any(signs.SPEECH.search(line.text) for line in found.byline)
+
+
+def _precedes_form(item: Item) -> bool:
+    """Whether the next thing on the page is a form for a comment, or a heading over one."""
+    holders = islice((item[-1], *item[-1].iterancestors()), _LEVELS_TO_FORM)
+    following = (near for holder in holders for near in holder.itersiblings() if near.tag != "hr")
+    near = list(islice(following, 2))
+    has_field = any(part.find(".//textarea") is not None for part in near)
+    return has_field and any(is_label(inner) for inner in islice(near[0].iter(), _NEAR))
 
 
 def _is_timed(found: Anatomy) -> bool:
@@ -125,22 +164,31 @@ def _is_plain(found: Anatomy) -> bool:
     if sum(map(str.isdigit, comment.author)) > _MOST_NAME_DIGITS:
         return False
     # A table or a list of changes has names and dates too, though seldom the time of day.
-    is_a_row = (found.item[0].tag in ("tr", "td") or found.is_one_line) and not _is_timed(found)
-    is_quoted = found.item[0].tag in ("blockquote", "figure")
-    return not (is_a_row or is_quoted) and bool(_SENTENCE.search(comment.text))
+    if (found.item[0].tag in ("tr", "td") or found.is_one_line) and not _is_timed(found):
+        return False
+    if found.item[0].tag in _QUOTATIONS and not (_is_timed(found) and _speaks(found)):
+        return False
+    opening = comment.text.partition("\n")[0]
+    return bool(_SENTENCE.search(comment.text)) or opening.count(" ") >= _CLAUSE_WORDS - 1
 
 
-def _is_unlinked(found: Anatomy) -> bool:
-    """Whether its byline links to nothing but the author and the comment's own buttons."""
-    return all(
-        signs.CONTROL_ADDRESS.search(link.get("href", ""))
-        or signs.CONTROL.fullmatch(text_of(link)[:_SHORT_LINE])
-        or "comment" in link.get("href", "")
-        or (text_of(link) == found.comment.author and not _is_heading(link))
-        for line in found.byline
-        for piece in line.pieces
-        for link in links_over(piece.owner)
-    )
+def _is_unlinked(found: Anatomy, document: Document) -> bool:
+    """Whether its byline links only to the author, its own buttons, and where it was first said."""
+    pieces = (piece for line in found.byline for piece in line.pieces)
+    links = (link for piece in pieces for link in links_over(piece.owner))
+    return all(_is_own_link(link, found, document) for link in links)
+
+
+def _is_own_link(link: Element, found: Anatomy, document: Document) -> bool:
+    href, label = link.get("href", ""), text_of(link)
+    if signs.CONTROL_ADDRESS.search(href) or "comment" in href:
+        return True
+    if signs.DATE_HINT.search(label):
+        post = post_at(href, document)
+        is_relayed = _is_timed(found) and not post.startswith(host_of(document.url))
+        return is_relayed or post == post_key(document.url)
+    is_author = label == found.comment.author and not _is_heading(link)
+    return is_author or bool(signs.CONTROL.fullmatch(label[:_SHORT_LINE]))
 
 
 def _is_heading(link: Element) -> bool:

@@ -38,6 +38,15 @@ def named_areas(document: Document) -> list[Element]:
     return [area for area in areas if not is_aside(area)]
 
 
+def hinted_boxes(document: Document) -> list[Element]:
+    """Boxes whose names allow for comments without proving them. Call it through `once`."""
+    boxes = document.once(named_elements)[:1]
+    for hint in document.once(PageNames).named_with(signs.HINT_STEMS)[:1]:
+        # A nickname is a few levels down in the list.
+        boxes.append(hint if len(hint) else [hint, *hint.iterancestors()][:_ASIDE_LEVELS][-1])
+    return [box for box in boxes if not is_aside(box) and not _is_page(box)]
+
+
 def marked_comments(document: Document) -> list[Anatomy]:
     engine = detect_engine(document)
     if engine and (ruled := first_match(engine.comment, document.root, document)):

@@ -8,9 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blogcrawl.extract.comments.anchors import Anchor
-from blogcrawl.extract.comments.boxes import (
-    is_line,
-)
+from blogcrawl.extract.comments.boxes import is_line
 from blogcrawl.extract.comments.labels import counters_on, is_label, is_posts_title, labels_on
 from blogcrawl.extract.comments.lookalikes import comment_link
 from blogcrawl.extract.document import Document
@@ -42,13 +40,13 @@ def likeliest_series(
     announcing = document.once(labels_on) or named or list(document.once(counters_on))
     labels = [label for label in announcing if order[label] > start]
     in_body = {element for part in body for element in part.iter()}
-    blocks = {_block_of(anchor.owner) for anchor in anchors}
+    blocks = {block_of(anchor.owner) for anchor in anchors}
     addressed = {block for block in blocks if comment_link([block], _MOST_BYLINE_LINKS) is not None}
     found = defaultdict(list)
     for anchor in sorted(anchors, key=lambda anchor: order[anchor.place]):
         owner, place = anchor.owner, order[anchor.place]
         above = bisect_right(labels, place, key=order.__getitem__)
-        has_address = _block_of(owner) in addressed
+        has_address = block_of(owner) in addressed
         is_below = place >= start and (has_address or owner not in in_body)
         if above or (is_below and not _dates_the_post(owner, document)):
             label = labels[above - 1] if above else None
@@ -65,7 +63,7 @@ def _dates_the_post(date: Element, document: Document) -> bool:
     return above is not None and above.tag in HEADINGS[:3] and is_posts_title(above, document)
 
 
-def _block_of(date: Element) -> Element:
+def block_of(date: Element) -> Element:
     return date if date.tag in BLOCKS else next(date.iterancestors(*BLOCKS), date)
 
 

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, dissect
 from blogcrawl.extract.comments.anchors import Anchor, find_anchors
 from blogcrawl.extract.comments.boxes import (
-    SAMPLE,
     are_whole,
     boxed_items,
     is_line,
     levels_above,
-    sample_of,
 )
 from blogcrawl.extract.comments.evidence import are_comments
 from blogcrawl.extract.comments.labels import counters_on
-from blogcrawl.extract.comments.series import likeliest_series
+from blogcrawl.extract.comments.markup import hinted_boxes
+from blogcrawl.extract.comments.series import block_of, likeliest_series
+from blogcrawl.extract.comments.stamp import LONGEST_BYLINE
 from blogcrawl.extract.comments.unboxed import unboxed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import common_ancestor
+from blogcrawl.extract.text import common_ancestor, raw_text
+
+_JUDGED = 6  # one reader may well have written the first few
 
 
 def signed_comments(
@@ -29,10 +32,19 @@ def signed_comments(
     anchors = find_anchors(document, areas, body)
     for series, own in likeliest_series(anchors, areas, body, document) if anchors else ():
         is_announced = areas or series.label is not None or document.once(counters_on)
-        is_worth_reading = is_announced or (series.is_dated and (series.has_address or own[1:]))
+        is_worth_reading = is_announced or (
+            series.is_dated
+            and (series.has_address or own[1:] or _may_stand_alone(own[0], document))
+        )
         if is_worth_reading and (found := _read(own, series.label, areas, body, document)):
             return [anatomy for anatomy in found if anatomy.is_signed]
     return []
+
+
+def _may_stand_alone(anchor: Anchor, document: Document) -> bool:
+    """Most pages have some lone date, and to take its surroundings apart is slow."""
+    line = raw_text(block_of(anchor.owner))[:LONGEST_BYLINE]
+    return bool(document.once(hinted_boxes) or signs.SPEECH.search(line))
 
 
 def _read(
@@ -51,11 +63,14 @@ def _read(
     if (items := boxed_items(levels, document)) is None:
         return []
     if items:
-        is_list = are_comments(sample_of(items, document), items, label, document, areas)
-        return dissect(items, document, {item[0] for item in items}) if is_list else []
+        starts = {item[0] for item in items}
+        sample = dissect(items[:_JUDGED], document, starts)
+        if not are_comments(sample, items, label, document, areas):
+            return []
+        return dissect(items, document, starts) if items[_JUDGED:] else sample
     holders = owners if is_loose else [next(box.iterancestors(), box) for box in levels[-1]]
     found = unboxed_comments(common_ancestor(holders), anchors, stops, document)
-    sample, items = found[:SAMPLE], [anatomy.item for anatomy in found]
+    sample, items = found[:_JUDGED], [anatomy.item for anatomy in found]
     is_list = are_whole(sample) and are_comments(sample, items, label, document, areas)
     return found if is_list else []
 

@@ -17,6 +17,7 @@ _COMMENTS = r"""
     discussion reactions? reacties? réactions? réponses? respuestas? respostas? rispost[ae]
     antwort(?:en)? gedanken?~zu yorum\w* hozzászólás\w* bình~luận phản~hồi комментари\w+ коментар\w*
     реакци\w+ отзыв\w* ответ\w* σχόλι\w απαντήσεις تعليق\w* التعليقات دیدگاه\w* نظرات תגובות
+    (?:leser|lezers|nutzer|besucher|läsar)(?:kommentare?r?|meinung(?:en)?|reacties)
     skomentuj komentār\w+ megjegyzés\w* टिप्पणि\w*
 """
 _UNSPACED_COMMENTS = "コメント ツッコミ 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
@@ -37,11 +38,13 @@ _LINKS = r"""
     on at in am um vom le à (?-i:a) el a~las en em às il alle op om den dnia pada в στις في lúc vào
     发表于 于 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
 """
+_REPLIES = r"""
+    (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond antwort(?:en)? répondre responder
+    rispondi beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 回覆 답글 svara? yanıtla
+"""
 _CONTROLS = r"""
-    (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond quote edit delete report(?:~abuse)? flag
-    like share(?:~it)?
-    (?:perma)?link parent thread expand antwort(?:en)? répondre responder rispondi
-    beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 (?:by~)?(?:post~)?author
+    quote edit delete report(?:~abuse)? flag like share(?:~it)? (?:perma)?link parent thread expand
+    (?:by~)?(?:post~)?author
     (?:from|name|date|subject): profile homepage website www e-?mail
     zitieren zum~antworten~anmelden rate~this
     expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
@@ -59,7 +62,9 @@ NOT_THIS_POST = _pattern(
 SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
 BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:：|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
-CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _CONTROLS)
+CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _REPLIES + _CONTROLS)
+REPLY = _pattern(r"\W*{}\W*", _REPLIES)
+SPEECH = _pattern(r"\b{}\b", _SAYS + _REPLIES)
 DATE_HINT = re.compile(
     r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
     r"|\d年\s?\d|\d ?[天日時时分]\w?前"
@@ -74,6 +79,8 @@ REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|d
 
 # Classes and ids. The stems are what a page is searched for first.
 NAME_STEMS = ("omment", "oment", "cmt", "respond", "responses", "disqus_thread", "trackbacks")
+# These may name other things too, so they only tell where to look.
+HINT_STEMS = ("conversation", "replies", "reactions", "discussion", "webmention", "nick")
 TELLING_NAME = re.compile(r"post|entry|article|content|footer|header|sidebar")
 _NOUN = "[ck]omm?ent(?:ar|ario|aire|o)? cmt"
 ITEM_CLASS = _pattern(
