@@ -10,6 +10,7 @@ from blogcrawl.extract.fields.author import declared_authors, find_authors
 from blogcrawl.extract.fields.date import declared_dates, find_dates
 from blogcrawl.extract.fields.declared import canonical_url, site_name
 from blogcrawl.extract.fields.names import author_names
+from blogcrawl.extract.fields.owner import site_owner
 from blogcrawl.extract.fields.surroundings import Surroundings
 from blogcrawl.extract.fields.tags import declared_tags, find_tags
 from blogcrawl.extract.fields.title import declared_title, find_title
@@ -36,7 +37,7 @@ def find_fields(
         title=title,
         published=published,
         updated=updated,
-        authors=authors,
+        authors=authors or site_owner(document, around),
         tags=find_tags(document, lines),
         sources={name: element for name, element in sources.items() if element is not None},
     )

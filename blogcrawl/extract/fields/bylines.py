@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.fields.names import BY, author_names, looks_like_name
+from blogcrawl.extract.fields.names import BY, author_names, is_persons_name, looks_like_name
 from blogcrawl.extract.fields.surroundings import Line, showing
 from blogcrawl.extract.text import BLOCKS, squash, text_of
 from blogcrawl.extract.vocabulary import name_test, pattern
@@ -18,7 +18,9 @@ _is_author_name = name_test("fields.author_names")
 _AUTHOR_ADDRESS = pattern("fields.author_addresses", lowered=True)
 _TAG_ADDRESS = pattern("fields.tag_addresses", lowered=True)
 _CREDIT = pattern("names.credits", r"{}\W*(?:\w+\W+)?$", lowered=True)
+_PROFILE = pattern("fields.profile_addresses", r"(?:https?://(?:www\.)?)?{}", lowered=True)
 _SEPARATOR = re.compile(r"\s[-–—/]\s|[|•·●]")
+_NO_BYLINES = ("h1", "h2", "figcaption")
 _LONGEST_BYLINE = 200
 _LONGEST_IN_BODY = 80
 _MOST_INLINE = 30
@@ -111,7 +113,7 @@ def _worded(line: Line, inline: list[Element], near_date: bool) -> Iterator[Byli
     by = BY.search(text)
     if by is None or _CREDIT.search(before := text[: by.start()].lower()):
         return
-    rest = text[by.end() :]
+    rest = text[by.end() :].replace(", by ", ", ")
     linked = [text_of(e) for e in inline if e.tag == "a" and not _is_tag_link(e)]
     names = author_names(rest)
     is_linked = bool(names) and any(name and names[0].startswith(name) for name in linked)
@@ -123,24 +125,35 @@ def _worded(line: Line, inline: list[Element], near_date: bool) -> Iterator[Byli
     if not names or (names[0][0].islower() and not (is_linked or near_date)):
         return
     opens = not any(map(str.isalnum, before))
+    if line.block.tag == "h1" and not opens:
+        return
     is_plain = opens or by[0].count(" ") > 1 or (is_linked and not line.in_body)
-    is_name = is_linked or looks_like_name(names[0]) or len(rest.split()) == 1
+    is_name = is_linked or looks_like_name(names[0]) or len(rest.split(",")[0].split()) == 1
     if (near_date and not line.in_body) or (is_plain and is_name):
-        yield Byline(2 * line.in_body + (not opens), names, showing(line.block, names[0]))
+        shown = showing(line.block, names[0])
+        is_whole = len(names) == 1 and not _is_tag_link(shown)  # a tag's place varies
+        yield Byline(2 * line.in_body + (not opens), names, shown if is_whole else line.block)
 
 
 def _is_tag_link(element: Element) -> bool:
     return _TAG_ADDRESS.search(element.get("href", "")) is not None
 
 
+def _links_to_person(name: str, inline: list[Element]) -> bool:
+    links = (e for e in inline if e.tag == "a" and text_of(e) == name and not _is_tag_link(e))
+    return any(is_persons_name(name) or _PROFILE.match(link.get("href", "")) for link in links)
+
+
 def _unmarked(line: Line, inline: list[Element], cost: float) -> Iterator[Byline]:
     """What only has the shape of a name. A link could as well be a category or another post."""
-    if line.block.tag in ("h1", "h2") or next(line.block.iterancestors("a"), None) is not None:
+    if line.block.tag in _NO_BYLINES or next(line.block.iterancestors("a"), None) is not None:
         return
     if BY.search(line.text):  # a credit for something else, or it would have been read already
         return
     linked = {text_of(element) for element in inline if element.tag == "a"}
     for piece in islice(line.block.itertext(), _MOST_INLINE):
         for name in map(squash, _SEPARATOR.split(piece[: 2 * _LONGEST_BYLINE])):
-            if name in line.text and looks_like_name(name) and not any(name in t for t in linked):
+            if name not in line.text or not looks_like_name(name):
+                continue
+            if not any(name in text for text in linked) or _links_to_person(name, inline):
                 yield Byline(cost, author_names(name), showing(line.block, name))

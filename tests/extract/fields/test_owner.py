@@ -1,0 +1,77 @@
+"""Authors that no byline marks: a name beside the date, or the site's owner."""
+
+import pytest
+
+from blogcrawl.extract.fields import author_names, find_fields
+from tests.support.markup import PROSE, html_page
+
+
+def authors(above="<h1>Tides</h1>", footer="", site="Shore Notes"):
+    post = f"<div>{above}<div id=b><p>{PROSE * 3}</p></div></div>"
+    page = html_page(
+        f"<a href=/>{site}</a>{post}<div>{footer}</div>", f"<title>Tides | {site}</title>"
+    )
+    return find_fields(page, page.root.findall(".//*[@id='b']")).authors
+
+
+@pytest.mark.parametrize(
+    ("notice", "name"),
+    [
+        ("© 2020 Anna King", "Anna King"),
+        ("Copyright (c) 2004-2020 by Anna M. King. All rights reserved.", "Anna M. King"),
+        ("© Анна Волкова, 2015—2020", "Анна Волкова"),
+        ("© 2020 Jérôme Blanc Powered by <a href=//e.test>Driftwood</a>", "Jérôme Blanc"),
+    ],
+)
+def test_a_post_with_no_byline_is_by_the_person_who_holds_the_copyright(notice, name):
+    assert authors(footer=notice) == [name]
+
+
+@pytest.mark.parametrize("site", ["Anna King", "Anna King's blog"])
+def test_a_site_may_be_named_after_its_author(site):
+    assert authors(site=site) == ["Anna King"]
+    assert authors(site=site, footer="© 2020 Tidal Press") == []
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "© 2020 Shore Notes",
+        "© 2020 Anna King Ltd",
+        "Theme © 2020 Anna King",
+        "© 2020. Powered by Anna King",
+    ],
+)
+def test_a_firm_or_a_designer_is_not_the_author(notice):
+    assert authors(footer=notice) == []
+
+
+def test_a_byline_outweighs_the_owner():
+    assert authors("<h1>Tides</h1><p>By Tom Reed</p>", "© 2020 Anna King") == ["Tom Reed"]
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("3 May 2020 <a href=/tom>Tom Reed</a>", ["Tom Reed"]),
+        ("3 May 2020 <a href=https://github.com/wren>Wren Reed</a>", ["Wren Reed"]),
+        ("3 May 2020 <a href=/tags/tom>Tom Reed</a>", []),
+        ("Par Margot, classé dans oiseaux", ["Margot"]),
+        (
+            "3 May 2020 <a href=/tag/a>by Tom Reed</a>, <a href=/tag/b>by Bo Lind</a>",
+            ["Tom Reed", "Bo Lind"],
+        ),
+    ],
+)
+def test_a_name_under_the_title_needs_no_class(line, names):
+    assert authors(f"<h1>Tides</h1><p>{line}</p>") == names
+
+
+def test_a_title_or_a_caption_is_no_byline():
+    assert authors("<h1>Sorting Gulls By Size</h1><p>3 May 2020</p>") == []
+    assert authors("<h1>Tides</h1><p>3 May 2020</p><figcaption>Herring Gull</figcaption>") == []
+
+
+def test_a_name_has_no_markup_and_a_placeholder_is_none():
+    assert author_names("<i>Eve</i>") == ["Eve"]
+    assert author_names("Your Name") == []
