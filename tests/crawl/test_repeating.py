@@ -5,6 +5,7 @@ from dataclasses import replace
 from blogcrawl.model import Sentiment
 from blogcrawl.store import PostFilter, Store
 from tests.support.crawl import home, post_urls
+from tests.support.web import redirect
 
 
 def test_a_second_run_is_cheap_and_outputs_the_whole_set(web, machine):
@@ -36,6 +37,21 @@ def test_new_outputs_what_is_new_or_edited_but_not_what_is_only_ranked_anew(web,
     known = set(post_urls(ada=3, bob=2))
     assert news.urls == sorted(set(post_urls(ada=5, bob=3, cy=2)) - known)
     assert machine.crawl(home("ada"), "--new").records == []
+
+
+def test_a_blog_that_moves_to_a_new_domain_keeps_its_posts_ids(web, machine):
+    web.publish("ada", 12)
+    before = machine.crawl(home("ada"))
+    for url in list(web.routes):
+        web.routes[url.replace("ada.test", "new.test")] = web.routes[url].replace(
+            "ada.test", "new.test"
+        )
+        web[url] = redirect(url.replace("ada.test", "new.test"))
+
+    after = machine.crawl(home("ada"))
+
+    assert after.urls == post_urls(new=12)
+    assert {record["id"] for record in after.records} == {record["id"] for record in before.records}
 
 
 def test_an_interrupted_run_uses_up_no_newness(web, machine):

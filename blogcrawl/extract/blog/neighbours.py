@@ -14,7 +14,7 @@ from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.archives import ArchiveLink, Kind, archive_links, usual_archives
-from blogcrawl.extract.site.links import hrefs_of
+from blogcrawl.extract.site.links import hrefs_of, own_links
 from blogcrawl.extract.site.shapes import PostShapes
 
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
@@ -60,7 +60,7 @@ def _posts_among(hrefs: Iterable[str], document: Document, shapes: PostShapes) -
 
 class Neighbours:
     def __init__(self, shapes: PostShapes) -> None:
-        self.menu: set[str] = set()  # the keys that the home page links to beside its entries
+        self.menu: set[str] = set()  # what the home page, beside its entries, and posts link to
         self.is_searching = True  # False once no more archives or guesses will be asked for
         self._shapes = shapes
         self._archives: list[tuple[int, int, int, ArchiveLink]] = []
@@ -91,6 +91,8 @@ class Neighbours:
         if self._post_pages < _TEMPLATE_PAGES:
             self._post_pages += 1
             self._template.update(hrefs)
+            if self._post_pages == 1:
+                self.menu &= {link.key for link in own_links(document)}
             if self.is_searching:
                 self._add_archives(archive_links(document), set())
         pages = self._post_pages

@@ -86,7 +86,13 @@ def _published(page: Draft, shown: Draft, document: Document) -> str | None:
         return shown.published if shown.published.endswith(("+00:00", "Z")) else page.published
     if page.method == "rule" or (page.updated or "")[:10] == shown.published[:10]:
         return page.published
-    is_on_page = any(node.iso[:10] == shown.published[:10] for node in dates_on(document))
+    # A listing without dates may have taken one from the post's title or its text.
+    wording = {*page.body, page.sources.get("title")}
+    is_on_page = any(
+        node.iso[:10] == shown.published[:10]
+        and wording.isdisjoint((node.element, *node.element.iterancestors()))
+        for node in dates_on(document)
+    )
     return shown.published if is_on_page or "published" not in page.sources else page.published
 
 

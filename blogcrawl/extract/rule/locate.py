@@ -46,13 +46,13 @@ def confirmed_body(document: Document, found: Draft | None, shown: Draft) -> Dra
 
 
 def has_more_prose(page: Draft, shown: Draft) -> bool:
-    """Whether the page has a paragraph that `shown` lacks, or the rest of one that it cuts."""
+    """Whether the page has a run of text that `shown` lacks, or cuts."""
     text = _letters_of(shown)
-    paragraphs = (p for part in page.body for p in part.iter("p", "pre", "li"))
-    for paragraph in deque(paragraphs, _MOST_PARAGRAPHS):
-        if letters(raw_text(paragraph)) not in text:
-            is_kept = page.excluded.isdisjoint((paragraph, *paragraph.iterancestors()))
-            if is_kept and is_prose(paragraph):
+    pieces = (found for part in page.body for found in pieces_in(part))
+    for owner, piece in deque(pieces, _MOST_PARAGRAPHS):
+        if len(own := letters(piece)) >= _SHORTEST_PROSE and own not in text:
+            above = (owner, *owner.iterancestors())
+            if page.excluded.isdisjoint(above) and all(element.tag != "a" for element in above):
                 return True
     return False
 

@@ -71,10 +71,17 @@ def _boxes(post: Draft, template: set[str]) -> set[Element]:
     return {
         block
         for block in (*blocks[:_EDGE], *blocks[-_EDGE:])
-        if (block.tag in _BOXES or (block.tag in ("div", "ul") and names_of(block).strip()))
+        if _is_box(block, post)
         and next(block.iter(*_CONTENT), None) is None
         and _is_stock(block, template)
     }
+
+
+def _is_box(block: Element, post: Draft) -> bool:
+    if block.tag in _BOXES or (block.tag in ("div", "ul") and names_of(block).strip()):
+        return True
+    dateline = post.sources.get("published")
+    return dateline is not None and contains(block, dateline)
 
 
 def _is_stock(box: Element, template: set[str]) -> bool:

@@ -20,7 +20,7 @@ _TRAILING_NUMBER = re.compile(r"(?<!\d)(\d{1,3})(?:\.\w+)?$")
 
 def older_pages(document: Document, entries: Container[str]) -> list[str]:
     """The links that may continue this listing, likeliest first. `entries` are its posts' keys."""
-    here = addresses.page_number(urls.page_key(document.url)) or 1
+    here = addresses.page_number(urls.page_key(document.url)) or 0
     ranked: dict[str, tuple[tuple[int, int], Link]] = {}
     for link in own_links(document):
         if link.key not in entries and (rank := _rank(link, here)) is not None:
@@ -51,8 +51,10 @@ def _rank(link: Link, here: int) -> tuple[int, int] | None:
         trailing = _TRAILING_NUMBER.search(link.key)
         if trailing and (label == trailing[1] or _ARROWS.fullmatch(label)):
             number = int(trailing[1])
+    if number == 1 and not here and not (says_older or label == "2"):
+        return None  # the first page again, unless the engine counts from 0
     if number is not None and number > here:
-        return (0, number - here) if says_older or number == here + 1 else (2, number - here)
+        return (0 if says_older or number <= max(here + 1, 2) else 2), number
     # Some engines number their pages from the oldest, so a lower number may lead on too.
     if says_older or (number is None and addresses.is_paged(link.key)):
         return 1, 0

@@ -11,6 +11,7 @@ from blogcrawl.extract.blog.reconcile import are_days_apart
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.rule.learning import body_length
 from blogcrawl.extract.rule.locate import has_more_prose
+from blogcrawl.extract.site.links import hrefs_of
 
 PROBES = 3
 _SLACK = 20  # letters
@@ -39,6 +40,7 @@ class FeedTrust:
         self.pages_have_comments |= page.section.is_open
         if not (page.entry.is_from_feed and page.entry.is_whole):
             return False
+        self.pages_have_comments |= any(h.endswith("#comments") for h in hrefs_of(page.document))
         is_cut = _is_excerpt(page)
         self.probes += not _is_one_paragraph(shown)
         self.pages_say_more |= (

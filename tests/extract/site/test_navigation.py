@@ -15,6 +15,8 @@ from blogcrawl.model import Resource
     ("here", "links", "onward"),
     [
         ("/", {"/page/9/": "9", "/page/2/": "2"}, "/page/2/"),
+        ("/", {"/?page=1": "2", "/?page=2": "3"}, "/?page=1"),
+        ("/", {"/page/1/": "1", "/page/2/": "2"}, "/page/2/"),
         ("/page/3/", {"/page/2/": "Next »", "/page/4/": "« Previous"}, "/page/4/"),
         ("/index-5.html", {"/index-4.html": "Older posts"}, "/index-4.html"),
         ("/", {"/search?updated-max=2020": "›"}, "/search?updated-max=2020"),
