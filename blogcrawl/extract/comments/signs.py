@@ -18,6 +18,7 @@ _COMMENTS = r"""
     antwort(?:en)? gedanken?~zu yorum\w* hozzászólás\w* bình~luận phản~hồi комментари\w+ коментар\w*
     реакци\w+ отзыв\w* ответ\w* σχόλι\w απαντήσεις تعليق\w* التعليقات دیدگاه\w* نظرات תגובות
     (?:leser|lezers|nutzer|besucher|läsar)(?:kommentare?r?|meinung(?:en)?|reacties)
+    diskussion disku[sz]e discussão discusión discussione dyskusja обсуждение webmentions?
     skomentuj komentār\w+ megjegyzés\w* टिप्पणि\w*
 """
 _UNSPACED_COMMENTS = "コメント ツッコミ 评论 評論 留言 回复 回應 댓글 ความคิดเห็น"
@@ -32,11 +33,11 @@ _LEADS = r"""
     posted submitted written left comment commented reply by from on at kommentar geschrieben von am
     schrieb commentaire posté publié rédigé écrit par le comentario publicado enviado escrito
     postado por el em commento scritto postato inviato (?-i:da) geplaatst door op
-    skrivet skrevet postat av (?-i:af) от автор από ο/η bởi vào 投稿者
+    skrivet skrevet postat av (?-i:af) от автор από ο/η bởi vào 投稿者 名前
 """
 _LINKS = r"""
     on at in am um vom le à (?-i:a) el a~las en em às il alle op om den dnia pada в στις في lúc vào
-    发表于 于 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    发表于 于 投稿日 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
 """
 _REPLIES = r"""
     (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond antwort(?:en)? répondre responder
@@ -60,7 +61,7 @@ NOT_THIS_POST = _pattern(
     últimos recentes ultimi laatste последние свежие недавние πρόσφατα gần~đây mới~nhất""",
 )
 SAYS = _pattern(r"(?:^|\s){}\W*$", _SAYS)
-BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:]+|$))+", _LEADS)
+BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:：]+|$))+", _LEADS)
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:：|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
 CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _REPLIES + _CONTROLS)
 REPLY = _pattern(r"\W*{}\W*", _REPLIES)

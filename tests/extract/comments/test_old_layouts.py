@@ -101,6 +101,7 @@ def test_several_timed_comments_under_a_known_body_need_no_label(layout):
         "Skrivet av {who} den {when}",
         "{who} írta: {when}",
         "{who} 于 {when} 说：",
+        "名前：{who} 投稿日：{when}",
     ],
 )
 def test_a_name_without_markup_loses_the_words_around_it(byline):

@@ -67,12 +67,13 @@ def test_a_date_may_link_to_another_site_but_not_to_another_post():
             ["Bo", "Cy"],
         ),
         (f"<h4>Leserkommentare</h4>{written(PLAIN, ['Bo'])}", ["Bo"]),
+        (f"<h4>Обсуждение</h4>{written(PLAIN, ['Bo'])}", ["Bo"]),
         (
             f"<div class=comment><b class=author>Bo</b> <i class=date>2020-03-06</i><p>{TEXT}",
             ["Bo"],
         ),
     ],
-    ids=["a conversation", "nicknames", "a compound word", "one marked box"],
+    ids=["a conversation", "nicknames", "a compound word", "a discussion", "one marked box"],
 )
 def test_a_theme_may_have_its_own_words_for_comments(markup, names):
     assert authors(POST + markup) == names
