@@ -11,6 +11,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.entries.headlines import shows_one_post
 from blogcrawl.extract.entries.words import kind_of
+from blogcrawl.extract.text import text_of
 
 _BY_STRUCTURE = {"date": by_date.find_posts, "iepad": iepad.find_posts}
 
@@ -31,7 +32,16 @@ def find_listing(document: Document, methods: Collection[str] | None = None) -> 
         finders.pop()  # iepad would add only undated lists, which such a page has beside its post
     if not finders or shows_one_post(document):
         return []
-    return next(filter(None, (find(document) for find in finders)), [])
+    found = next(filter(None, (find(document) for find in finders)), [])
+    if len(finders) > 1 and found and all(_is_dated_by_its_title(d, document) for d in found):
+        # "Report of 5 May 2020" among undated titles: the dates cut out only a part of the list.
+        return max(found, iepad.find_posts(document), key=len)
+    return found
+
+
+def _is_dated_by_its_title(draft: Draft, document: Document) -> bool:
+    title = draft.sources.get("title")
+    return title is not None and bool(document.dates.parse(text_of(title), document.fetched))
 
 
 def _is_only_entry(draft: Draft, document: Document) -> bool:

@@ -254,3 +254,18 @@ def test_a_card_in_one_link_is_titled_by_its_headline_and_not_its_badge():
     assert [draft.title for draft in find_listing(page(cards))] == [
         f"The walk of week {n}" for n in (9, 6, 3)
     ]
+
+
+def test_dates_in_a_few_titles_do_not_cut_an_undated_list_short():
+    titles = [
+        "The weekly garden report of 5 May 2020",
+        "A new ladder",
+        "The weekly garden report of 5 April 2020",
+        "On kettles",
+    ]
+    cards = "".join(
+        f'<div><h2><a href="/misc/note-{n}/">{title}</a></h2><p>{n + 1} minute read</p>'
+        f"<p>We followed the river for {n} miles, and the path turned up through the wood.</p></div>"
+        for n, title in enumerate(titles)
+    )
+    assert [draft.title for draft in find_listing(page(cards))] == titles

@@ -176,7 +176,9 @@ def _holders(name: str, example: Example, wanted: str) -> list[Element]:
     """The elements that show the field's value; the one that it was read from leads."""
     source = example.post.sources.get(name)
     shown = () if name == "tags" else islice(_showing(name, example, wanted), _MOST_HOLDERS)
-    return [e for e in (source, *shown) if e is not None and e.tag not in ("meta", "title")]
+    title = example.post.sources.get("title") if name != "title" else None
+    holders = (e for e in (source, *shown) if e is not None and e is not title)
+    return [element for element in holders if element.tag not in ("meta", "title")]
 
 
 def _showing(name: str, example: Example, wanted: str) -> Iterator[Element]:

@@ -9,7 +9,7 @@ from blogcrawl.extract.dates import DatedNode, dates_on
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import container_of, pieces_in
-from blogcrawl.extract.text import common_ancestor, contains, names_of
+from blogcrawl.extract.text import common_ancestor, contains, names_of, raw_text
 
 _SHORTEST_PROSE = 40
 _EDGE = 3
@@ -71,17 +71,19 @@ def _boxes(post: Draft, template: set[str]) -> set[Element]:
     return {
         block
         for block in (*blocks[:_EDGE], *blocks[-_EDGE:])
-        if _is_box(block, post)
+        if _is_box(block, template)
         and next(block.iter(*_CONTENT), None) is None
         and _is_stock(block, template)
     }
 
 
-def _is_box(block: Element, post: Draft) -> bool:
-    if block.tag in _BOXES or (block.tag in ("div", "ul") and names_of(block).strip()):
-        return True
-    dateline = post.sources.get("published")
-    return dateline is not None and contains(block, dateline)
+def _is_box(block: Element, template: set[str]) -> bool:
+    """A paragraph is the author's, unless it has a name and is mostly the template's words."""
+    is_named = bool(names_of(block).strip())
+    if block.tag == "p":
+        stock = sum(len(piece) for _, piece in pieces_in(block) if piece.strip() in template)
+        return is_named and stock * 2 > len(raw_text(block))
+    return block.tag in _BOXES or (is_named and block.tag in ("div", "ul"))
 
 
 def _is_stock(box: Element, template: set[str]) -> bool:
