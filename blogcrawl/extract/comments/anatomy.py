@@ -23,7 +23,7 @@ from blogcrawl.model import Comment
 
 Item = Sequence[Element]  # one comment's element, or its run of siblings
 
-_NUMERIC_DATE = re.compile(r"\b\d\d?[./-]\d\d?[./-]\d{2,4}\b")
+_NUMERIC_DATE = re.compile(r"\b\d\d?[./-]\d\d?[./-]’?\d{2,4}\b")
 _NUMBER = re.compile(r"\d+")
 _MOST_OBSERVED = 40
 _MOST_THEME_LINES = 6

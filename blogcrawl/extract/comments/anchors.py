@@ -62,6 +62,8 @@ def _scopes(document: Document, areas: list[Element], body: Sequence[Element]) -
         yield from areas
         for label in [area for area in areas if _is_heading(area)][:MOST_LABELS]:
             yield from _following(label, _LEVELS_ABOVE_LABEL)
+        if areas[0].find(".//textarea") is not None:  # only the form may have a name we know
+            yield from _between_label_and(areas[0])
     elif signs.TELLING_NAME.search(document.once(PageNames).joined):
         # A theme that names its parts would have named, headed or counted its comments.
         yield from _announced(document)
@@ -82,6 +84,14 @@ def _announced(document: Document) -> Iterator[Element]:
         if labels and labels[0].getparent() is (holder := next(form.iterancestors())):
             yield from islice(holder.itersiblings(preceding=True), 1)
     yield from document.once(hinted_boxes)
+
+
+def _between_label_and(form_box: Element) -> list[Element]:
+    above = list(islice(form_box.itersiblings(preceding=True), MAX_ANCHORS))
+    for number, sibling in enumerate(above):
+        if any(map(is_label, (sibling, *sibling[:1]))):
+            return above[: number + 1]
+    return []
 
 
 def _is_heading(area: Element) -> bool:

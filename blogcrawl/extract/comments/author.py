@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from blogcrawl.extract.comments import signs
@@ -21,6 +21,7 @@ _MOST_MARKED_WORDS = 12
 _EMPHASIS = frozenset(("a", "b", "strong", "cite"))
 _SET_OFF = _EMPHASIS | {"dt", *HEADINGS}
 _CLOSING = {"<": ">", "[": "]", "{": "}", "“": "”", '"': '"', "*": "*"}  # as part of a name
+_WEEKDAY = re.compile(r"[a-zà-ÿ]{3}\.")  # as French and others shorten it
 _SEPARATOR = re.compile(r"\s[|·•—–]\s")
 _NO_PART_OF_A_NAME = re.compile(r"https?://\S+|\([^()]{0,30}\)")
 _PHRASE = re.compile(r"^[^:]{1,20}:\s+(?=\S)|\s+[^\W\dA-ZА-ЯΑ-Ω]+\s?:$")
@@ -46,6 +47,8 @@ def names_around(lines: list[Line], stamp: Stamp | None, roles: Roles) -> Iterat
 
 def _names_near(stamp: Stamp, lines: list[Line]) -> Iterator[Name]:
     dated = lines[stamp.line]
+    introduced = (piece for before, piece in pairwise(dated.pieces) if _ends_in_by(before.text))
+    yield from _names_in_pieces([p for p in introduced if not _shows(p, stamp)], stamp.line)
     yield from _names_in_pieces([p for p in dated.pieces if not _shows(p, stamp)], stamp.line)
     rests = sorted(dated.text.split(stamp.shown), key=_introduces_a_name, reverse=True)
     in_same_text = [
@@ -60,6 +63,10 @@ def _names_near(stamp: Stamp, lines: list[Line]) -> Iterator[Name]:
     yield from in_same_text
     if stamp.line + 2 < len(lines) and _is_set_off(lines, stamp.line + 1):
         yield from _names_in_line(lines, stamp.line + 1)
+
+
+def _ends_in_by(text: str) -> bool:
+    return any(BY.fullmatch(f"{word} ") for word in text.split()[-1:])
 
 
 def _introduces_a_name(text: str) -> bool:
@@ -101,7 +108,8 @@ def _names_in_line(lines: list[Line], number: int) -> Iterator[Name]:
 def _names_in_pieces(pieces: list[Piece], number: int) -> Iterator[Name]:
     for piece in sorted(pieces, key=lambda piece: not _is_emphasised(piece)):
         href = piece.owner.get("href", "")
-        if href and (signs.COMMENT_ANCHOR.search(href) or signs.CONTROL_ADDRESS.search(href)):
+        is_button = signs.COMMENT_ANCHOR.search(href) or signs.CONTROL_ADDRESS.search(href)
+        if href and is_button and not (href == "#" and len(pieces) == 1):  # "#" for no homepage
             continue
         if name := _cleaned(
             piece.text, _MOST_MARKED_WORDS if href else _MOST_NAME_WORDS, is_whole=bool(href)
@@ -116,7 +124,7 @@ def _cleaned(text: str, most_words: int = _MOST_NAME_WORDS, is_whole: bool = Fal
     for part in [text] if is_whole else _SEPARATOR.split(signs.CLOCK.sub(" | ", text)):
         name = part if is_whole else _without_glue(part)
         fits = len(name) <= _LONGEST_NAME and name.count(" ") < most_words
-        if fits and not signs.CONTROL.fullmatch(name):
+        if fits and not signs.CONTROL.fullmatch(name) and not _WEEKDAY.fullmatch(name):
             return name
     return None
 

@@ -39,6 +39,8 @@ def _is_opening(line: Line) -> bool:
 def _holds_only_controls(line: Line) -> bool:
     if len(line.text) > LONGEST_CONTROLS:
         return False
+    if signs.REPLY_OPENING.match(line.text) and line.pieces[0].owner.tag == "a":
+        return True
     unlinked = [piece for piece in line.pieces if not _is_button(piece.owner)]
     rest = " ".join(piece.text for piece in unlinked)
     if not signs.CONTROL.fullmatch(signs.CLOCK.sub("", rest)):

@@ -181,7 +181,7 @@ def _is_unlinked(found: Anatomy, document: Document) -> bool:
 
 def _is_own_link(link: Element, found: Anatomy, document: Document) -> bool:
     href, label = link.get("href", ""), text_of(link)
-    if signs.CONTROL_ADDRESS.search(href) or "comment" in href:
+    if signs.CONTROL_ADDRESS.search(href) or "comment" in href or signs.REPLY_OPENING.match(label):
         return True
     if signs.DATE_HINT.search(label):
         post = post_at(href, document)

@@ -81,7 +81,8 @@ def _is_label_heading(element: Element) -> bool:
         return False
     if _BYLINE.match(text):
         return False
-    return len(text.split()) <= _MOST_LABEL_WORDS or bool(_COUNTED.search(text))
+    is_short = len(text.split()) <= _MOST_LABEL_WORDS
+    return is_short or bool(_COUNTED.search(text) or signs.COMMENTS_ON.match(text))
 
 
 def speaks_of_comments(text: str) -> bool:

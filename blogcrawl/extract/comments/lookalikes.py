@@ -40,7 +40,10 @@ def are_of_other_posts(items: list[Item], document: Document) -> bool:
 
 
 def _is_date_or_control(label: str) -> bool:
-    return bool(signs.DATE_HINT.search(label) or signs.CONTROL.fullmatch(label[:_LONGEST_CONTROL]))
+    is_control = signs.CONTROL.fullmatch(label[:_LONGEST_CONTROL]) or signs.REPLY_OPENING.match(
+        label
+    )
+    return bool(is_control or signs.DATE_HINT.search(label))
 
 
 def are_teasers(sample: list[Anatomy], document: Document) -> bool:

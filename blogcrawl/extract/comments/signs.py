@@ -37,7 +37,7 @@ _LEADS = r"""
 """
 _LINKS = r"""
     on at in am um vom le à (?-i:a) el a~las en em às il alle op om den dnia pada в στις في lúc vào
-    发表于 于 投稿日 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    发[表布]于 于 投稿日 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
 """
 _REPLIES = r"""
     (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond antwort(?:en)? répondre responder
@@ -55,6 +55,7 @@ _CONTROLS = r"""
 # Text.
 LABEL = _pattern(r"\b{}\b|{}", _COMMENTS, _UNSPACED_COMMENTS)
 BARE_LABEL = _pattern(r"[\W\d]*(?:{}|{})[\W\d]*", _COMMENTS, _UNSPACED_COMMENTS)
+COMMENTS_ON = _pattern(r"[ck]omm?ent\w*\s{}\s", "on for to sur zu su en sobre para")
 NOT_THIS_POST = _pattern(
     r"\b{}|最近|最新",
     r"""recent latest last top popular most related letzte neueste derniers récents recientes
@@ -65,9 +66,10 @@ BEFORE_NAME = _pattern(r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@]+|{}(?:[\s:：]+|$))+",
 AFTER_NAME = _pattern(r"(?:(?:^|\s)(?:{}|{})|[\s,:：|@·•(\[»—–…/-]|\.\.\.)$", _SAYS, _LINKS)
 CONTROL = _pattern(r"[\W\d_]*+(?:{}[\W\d]*+){0,8}", _REPLIES + _CONTROLS)
 REPLY = _pattern(r"\W*{}\W*", _REPLIES)
+REPLY_OPENING = _pattern(r"\W*{}(?![a-z])", _REPLIES)
 SPEECH = _pattern(r"\b{}\b", _SAYS + _REPLIES)
 DATE_HINT = re.compile(
-    r"\d:\d\d|\d[./-]\d\d?[./-]\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
+    r"\d:\d\d|\d[./-]\d\d?[./-]’?\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
     r"|\d年\s?\d|\d ?[天日時时分]\w?前"
     r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há)\s\d"
     r"|\d\s\w+ (?:her|fa|sedan|siden|sitten|önce|atrás)$"

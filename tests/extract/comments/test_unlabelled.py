@@ -89,3 +89,32 @@ def test_a_chat_log_is_not_a_thread():
 )
 def test_a_name_keeps_both_of_its_brackets(shown, name):
     assert authors(f"{POST}<h3>Comments</h3>{written(PLAIN, [shown, 'Bo'])}") == [name, "Bo"]
+
+
+@pytest.mark.parametrize("label", ["<h4>2 comments</h4>", "<div><h2>Kommentare</h2></div>"])
+def test_a_named_form_does_not_hide_an_unnamed_list(label):
+    comments = written(PLAIN, ["Bo", "Cy"])
+    assert authors(f"{POST}{label}{comments}<div id=respond>{FORM}</div>") == ["Bo", "Cy"]
+
+
+def test_a_label_may_quote_a_long_title():
+    label = "<h3>Comments on Where the birds go at dusk</h3>"
+    assert authors(POST + label + written(PLAIN, ["Bo"])) == ["Bo"]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "<div><b>Re: Tides,</b> <small>{day} mars 2020, 9:15, par <span>{who}</span></small></div>",
+        "<div><a href=#>{who}</a><br><small>发布于 2020-03-{day} 9:15</small></div>",
+        "<div>{who}</div><div>ven., 27/03/2020 - 9:15</div>",
+        "<div><b>{who}</b>, - 25-03-’20 9:15</div>",
+    ],
+    ids=["a subject", "no homepage", "a weekday", "a short year"],
+)
+def test_only_the_name_is_the_author_and_a_long_reply_link_is_no_text(byline):
+    button = "<div><a href=/forum?{day}>Répondre à ce message</a></div>"
+    box = f"<div>{byline}<p>{{text}}</p>{button}</div>"
+    page = html_page(f"{POST}<h3>Comments</h3>{written(box, ['Bo', 'Cy'])}")
+    read = [(c.author, c.text, (c.published or "")[:4]) for c in find_comments(page).comments]
+    assert read == [("Bo", TEXT, "2020"), ("Cy", TEXT, "2020")]
