@@ -20,6 +20,7 @@ _TAG_ADDRESS = pattern("fields.tag_addresses", lowered=True)
 _CREDIT = pattern("names.credits", r"{}\W*(?:\w+\W+)?$", lowered=True)
 _PROFILE = pattern("fields.profile_addresses", r"(?:https?://(?:www\.)?)?{}", lowered=True)
 _SEPARATOR = re.compile(r"\s[-–—/]\s|[|•·●]")
+_CLAUSE_END = re.compile(f",|{_SEPARATOR.pattern}")
 _NO_BYLINES = ("h1", "h2", "figcaption")
 _LONGEST_BYLINE = 200
 _LONGEST_IN_BODY = 80
@@ -65,6 +66,8 @@ def _on_line(line: Line, previous: Line | None, from_date: float) -> list[Byline
     found = [*_marked(line, inline), *_worded(line, inline, near_date=from_date <= 1)]
     if previous and BY.fullmatch(f"{previous.text} "):
         found.append(Byline(0, author_names(line.text), line.block))
+    if not found and any("#comm" in element.get("href", "") for element in inline):
+        found += _unmarked(line, inline, _UNMARKED)  # the post's own line links to its comments
     if not found and not line.in_body and (from_date <= 2 or line.distance <= 1):
         found += _unmarked(line, inline, _UNMARKED + min(from_date, 3))
     return found
@@ -115,7 +118,7 @@ def _worded(line: Line, inline: list[Element], near_date: bool) -> Iterator[Byli
         return
     rest = text[by.end() :].replace(", by ", ", ")
     linked = [text_of(e) for e in inline if e.tag == "a" and not _is_tag_link(e)]
-    names = author_names(rest)
+    names = _names_opening(rest, inline)
     is_linked = bool(names) and any(name and names[0].startswith(name) for name in linked)
     if is_linked:
         names = [name for shown in linked if shown in rest for name in author_names(shown)][
@@ -128,11 +131,20 @@ def _worded(line: Line, inline: list[Element], near_date: bool) -> Iterator[Byli
     if line.block.tag == "h1" and not opens:
         return
     is_plain = opens or by[0].count(" ") > 1 or (is_linked and not line.in_body)
-    is_name = is_linked or looks_like_name(names[0]) or len(rest.split(",")[0].split()) == 1
+    is_name = is_linked or looks_like_name(names[0]) or len(_CLAUSE_END.split(rest)[0].split()) == 1
     if (near_date and not line.in_body) or (is_plain and is_name):
         shown = showing(line.block, names[0])
         is_whole = len(names) == 1 and not _is_tag_link(shown)  # a tag's place varies
         yield Byline(2 * line.in_body + (not opens), names, shown if is_whole else line.block)
+
+
+def _names_opening(text: str, inline: list[Element]) -> list[str]:
+    """A name in an element of its own ends with it, whatever words follow."""
+    names = author_names(text)
+    for shown in map(text_of, reversed(inline)):
+        if text.startswith(f"{shown} ") and looks_like_name(shown):
+            return names if shown in names else author_names(shown)
+    return names
 
 
 def _is_tag_link(element: Element) -> bool:

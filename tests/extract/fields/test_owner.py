@@ -56,6 +56,10 @@ def test_a_byline_outweighs_the_owner():
         ("3 May 2020 <a href=/tom>Tom Reed</a>", ["Tom Reed"]),
         ("3 May 2020 <a href=https://github.com/wren>Wren Reed</a>", ["Wren Reed"]),
         ("3 May 2020 <a href=/tags/tom>Tom Reed</a>", []),
+        ("作者:林小雨 | 分类:教程", ["林小雨"]),
+        ("Posted by <span>Tom Reed</span> <span>May 3, 2020</span>", ["Tom Reed"]),
+        ("Written by <b>Tom Reed</b> who lives and works by the sea.", ["Tom Reed"]),
+        ("<a href=/user/password>Request New Password</a>", []),
         ("Par Margot, classé dans oiseaux", ["Margot"]),
         (
             "3 May 2020 <a href=/tag/a>by Tom Reed</a>, <a href=/tag/b>by Bo Lind</a>",
@@ -75,3 +79,9 @@ def test_a_title_or_a_caption_is_no_byline():
 def test_a_name_has_no_markup_and_a_placeholder_is_none():
     assert author_names("<i>Eve</i>") == ["Eve"]
     assert author_names("Your Name") == []
+
+
+def test_a_name_may_close_the_post_beside_the_link_to_its_comments():
+    closing = "<p>Wren de Wit | <a href=/tides/#comments>3 comments</a></p>"
+    page = html_page(f"<h1>Tides</h1><div id=b><p>{PROSE * 3}</p><p>{PROSE * 3}</p>{closing}</div>")
+    assert find_fields(page, page.root.findall(".//*[@id='b']")).authors == ["Wren de Wit"]
