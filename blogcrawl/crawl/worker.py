@@ -11,7 +11,7 @@ from typing import Any
 from blogcrawl.crawl.context import Crawl
 from blogcrawl.crawl.delivery import Delivery
 from blogcrawl.crawl.driver import check_is_running
-from blogcrawl.crawl.planning import Survey
+from blogcrawl.crawl.planning import HARVEST, Survey
 from blogcrawl.crawl.tasks import Tasks
 from blogcrawl.frontier import SUSPECT_STRIKES, Status, Task
 from blogcrawl.middlewares.download import stop_downloads
@@ -29,7 +29,7 @@ class Worker:
         self._tasks = Tasks(crawl, self._delivery)
         self._room = crawl.crawler.settings.getint("CONCURRENT_REQUESTS")
         self._lease = crawl.crawler.settings.getfloat("BLOGCRAWL_LEASE")
-        self._running: set[asyncio.Task[None]] = set()
+        self._running: dict[asyncio.Task[None], str] = {}  # with the name of its job
         self._holding: dict[asyncio.Task[None], Task] = {}
         self._ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
         self._stage = -1
@@ -43,7 +43,7 @@ class Worker:
             await asyncio.sleep(_POLL_SECONDS)
             self._check()
         try:
-            self._start(self._delivery.repeat())
+            self._start(self._delivery.repeat(), "repeat")
             while not (await self._turn()).finished or self._running:
                 await self._wait()
         finally:
@@ -58,7 +58,7 @@ class Worker:
         self._check()
         if time.monotonic() - self._last_beat > min(_BEAT_SECONDS, self._lease / 5):
             await self._beat()
-        room = max(self._room - len(self._running), 0)
+        room = max(self._room - self._busy(), 0)
         leased = await crawl.ask(crawl.frontier.lease, room, self._may_take_suspect())
         status = await crawl.ask(crawl.frontier.status)
         progress = crawl.progress
@@ -72,12 +72,17 @@ class Worker:
             await crawl.learn_seeds()
             self._show_progress()
         for task in leased:
-            self._holding[self._start(self._tasks.run(task))] = task
+            self._holding[self._start(self._tasks.run(task), task.name)] = task
             if task.strikes >= SUSPECT_STRIKES:
                 self._last_suspect = time.monotonic()
-        while self._tasks.sure_blogs and len(self._running) < self._room // 2:
-            self._start(self._tasks.harvest_early(self._tasks.sure_blogs.popleft()))
+        while self._tasks.sure_blogs and self._busy() < self._room // 2:
+            blog = self._tasks.sure_blogs.popleft()
+            self._start(self._tasks.harvest_early(blog), f"{HARVEST}:{blog.key}")
         return status
+
+    def _busy(self) -> int:
+        """A task that only waits for its blog's early harvest takes no place of its own."""
+        return len(set(self._running.values()))
 
     def _may_take_suspect(self) -> bool:
         """Suspects start one by one, so that the next death tells the killer from bystanders."""
@@ -95,10 +100,10 @@ class Worker:
         crawl.save_progress()
         crawl.crawler.signals.send_catch_log(progress_made, progress=crawl.progress)
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    def _start(self, work: Coroutine[Any, Any, None], name: str) -> asyncio.Task[None]:
         running = asyncio.create_task(work)
         running.add_done_callback(self._ended.put_nowait)
-        self._running.add(running)
+        self._running[running] = name
         return running
 
     async def _wait(self) -> None:
@@ -110,7 +115,7 @@ class Worker:
             return
         ended += [self._ended.get_nowait() for _ in range(self._ended.qsize())]
         for running in ended:
-            self._running.remove(running)
+            del self._running[running]
             self._holding.pop(running, None)
             running.result()
 

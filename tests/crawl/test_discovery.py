@@ -67,6 +67,22 @@ def test_a_slow_site_does_not_hold_up_a_seeds_archive(web, machine):
     assert all(record["authority"] for record in outcome.records)
 
 
+def test_seeds_that_are_harvested_early_leave_room_for_the_others(web, machine):
+    names = ["ada", "bob", "cyd", "dee"]
+    for name in names:
+        web.publish(name, 12)
+    gates = [web.hold(f"{home(name)}page/2/") for name in names]
+
+    machine.start(*map(home, names), "--depth", "0", "-s", "CONCURRENT_REQUESTS=4")
+    for gate in gates:
+        gate.wait()
+    assert not any(visit.ended for visit in web.visits if visit.path.endswith("page/2/"))
+    for gate in gates:
+        gate.open()
+
+    assert len(machine.wait().records) == 4 * 12
+
+
 def test_since_and_max_posts_narrow_what_an_earlier_run_stored(web, machine):
     web.publish("ada", 8, ["bob"])
     web.publish("bob", 8)

@@ -79,7 +79,7 @@ def test_a_full_feed_still_leads_to_pages_that_have_comments(blog):
 def test_comments_are_found_though_the_newest_posts_have_only_a_link_to_none(blog):
     theme, note = blog.theme, blog.notes[6]
     blog.feed = lambda note: note.html
-    blog.theme = lambda note: f'{theme(note)}<a href="{note.path}#comments">Discuss</a>'
+    blog.theme = lambda note: f'{theme(note)}<a href="{note.path}#comments">0 so far</a>'
     note.comments = [("reader", "Thank you for this note, it was a help.")]
     blog.publish().harvest()
     assert len(blog.post(note).comments) == 1

@@ -11,7 +11,7 @@ from blogcrawl.extract.blog.reconcile import are_days_apart
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.rule.learning import body_length
 from blogcrawl.extract.rule.locate import has_more_prose
-from blogcrawl.extract.site.links import hrefs_of
+from blogcrawl.extract.text import raw_text
 
 PROBES = 3
 _SLACK = 20  # letters
@@ -40,7 +40,7 @@ class FeedTrust:
         self.pages_have_comments |= page.section.is_open
         if not (page.entry.is_from_feed and page.entry.is_whole):
             return False
-        self.pages_have_comments |= any(h.endswith("#comments") for h in hrefs_of(page.document))
+        self.pages_have_comments |= _counts_comments(page)
         is_cut = _is_excerpt(page)
         self.probes += not _is_one_paragraph(shown)
         self.pages_say_more |= (
@@ -50,6 +50,12 @@ class FeedTrust:
             or bool(read.comments and shown.comment_count == 0)
         )
         return not is_cut
+
+
+def _counts_comments(page: PostPage) -> bool:
+    """ "0 comments" shows that other posts may have some, where a page has no form for them."""
+    links = (a for a in page.document.root.iter("a") if a.get("href", "").endswith("#comments"))
+    return any(char.isdigit() for link in links for char in raw_text(link))
 
 
 def _is_excerpt(page: PostPage) -> bool:
