@@ -72,7 +72,7 @@ class Crawl:
         if not await self.membership.join(own, seeds, self.run):
             return False
         self._adopt(Arguments.parse(self.frontier.run.arguments))
-        self.rules = with_learned(self.rules, await self.ask(self.frontier.recall_all, RULES))
+        self.rules = with_learned(self.rules, await self.ask(self.frontier.recall, RULES))
         self.progress.run, self.progress.arguments = self.frontier.run.id, self.arguments.to_texts()
         await self.learn_seeds()
         self.store.set_note("seeds", list(dict.fromkeys(map(public_seed, self.seed_urls))))

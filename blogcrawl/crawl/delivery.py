@@ -51,12 +51,21 @@ class Delivery:
             raise crawl.error
 
     def _owed(self, site: str, listed: list[Listed]) -> list[Listed]:
+        """Only what is output is claimed, so a finished run's claims say what to write again."""
         frontier = self._crawl.frontier
-        claimed = frontier.claim(site, [entry.id for entry in listed])
-        before = frontier.recall(_DIGESTS, site) or {}
-        frontier.remember(_DIGESTS, site, before | {entry.id: entry.digest for entry in listed})
-        known = before if self._crawl.arguments.new else {}
-        return [e for e in listed if e.id in claimed and known.get(e.id) != e.digest]
+        if frontier.status().finished:
+            return self._claimed(site, listed)
+        # By post and then by site, since two workers may hold two sites' versions of one post.
+        known = frontier.recall(_DIGESTS, [entry.id for entry in listed])
+        if self._crawl.arguments.new:
+            listed = [e for e in listed if e.digest not in known.get(e.id, {}).values()]
+        owed = self._claimed(site, listed)
+        frontier.remember(_DIGESTS, {e.id: known.get(e.id, {}) | {e.site: e.digest} for e in owed})
+        return owed
+
+    def _claimed(self, site: str, listed: list[Listed]) -> list[Listed]:
+        claimed = self._crawl.frontier.claim(site, [entry.id for entry in listed])
+        return [entry for entry in listed if entry.id in claimed]
 
     async def _write(self, entry: Listed, blog: Blog) -> None:
         crawl = self._crawl

@@ -78,7 +78,7 @@ class Tasks:
         blog = self._jobs.harvested_blog(blog, outcome)
         self._store.sites.put([blog])
         if outcome["rules"]:
-            await crawl.ask(crawl.frontier.remember, RULES, blog.key, outcome["rules"])
+            await crawl.ask(crawl.frontier.remember, RULES, {blog.key: outcome["rules"]})
         await self._delivery.deliver(blog)
         result = {"blog": asdict(blog), "worker": crawl.frontier.worker}
         await crawl.ask(crawl.frontier.finish, task, result)

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, TypeAlias
 
 from blogcrawl.errors import BlogcrawlError
@@ -98,39 +99,39 @@ class Frontier(ABC):
 
     @abstractmethod
     def claim(self, site: str, ids: Sequence[str]) -> set[str]:
-        """Those of the posts that no other site has claimed in this run."""
+        """Those of the posts that no other site has claimed in this run.
+
+        Once the run has finished nothing more is claimed, so it gives those that the site has.
+        """
 
     def hold(self, name: str) -> None:  # noqa: B027 (a lone worker holds them all)
         """Makes the task of this name go to this worker, whenever it is in the run."""
 
-    def recall(self, topic: str, key: str) -> Any:
-        """What earlier finished runs last had remembered under this name, or None."""
-        entry = self._entry(topic, key)
-        return entry and self._settled(entry)
-
-    def recall_all(self, topic: str) -> dict[str, Any]:
-        settled = {key: self._settled(entry) for key, entry in self._entries(topic)}
+    def recall(self, topic: str, keys: Sequence[str] | None = None) -> Json:
+        """What earlier finished runs last had remembered under `keys`, or under any key."""
+        settled = self._settled(self._entries(topic, keys))
         return {key: settled[key] for key in sorted(settled) if settled[key] is not None}
 
-    def remember(self, topic: str, key: str, value: Any) -> None:
+    def remember(self, topic: str, values: Mapping[str, Any]) -> None:
         """For later runs, and only if this one finishes."""
-        entry = self._entry(topic, key)
-        before = entry and self._settled(entry)
-        if entry is None or not value == entry["value"] == before:
-            self._set_entry(topic, key, {"run": self.run.id, "value": value, "before": before})
+        entries = dict(self._entries(topic, list(values)))
+        before = self._settled(entries.items())
+        changed = {
+            key: {"run": self.run.id, "value": value, "before": before.get(key)}
+            for key, value in values.items()
+            if key not in entries or not value == entries[key]["value"] == before[key]
+        }
+        self._set_entries(topic, changed)
 
-    def _settled(self, entry: Json) -> Any:
-        counts = entry["run"] != self.run.id and self._has_finished(entry["run"])
-        return entry["value"] if counts else entry["before"]
-
-    @abstractmethod
-    def _entry(self, topic: str, key: str) -> Json | None: ...
-
-    @abstractmethod
-    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]: ...
+    def _settled(self, entries: Iterable[tuple[str, Json]]) -> Json:
+        counts = cache(lambda run: run != self.run.id and self._has_finished(run))
+        return {key: entry["value" if counts(entry["run"]) else "before"] for key, entry in entries}
 
     @abstractmethod
-    def _set_entry(self, topic: str, key: str, entry: Json) -> None: ...
+    def _entries(self, topic: str, keys: Sequence[str] | None) -> Iterator[tuple[str, Json]]: ...
+
+    @abstractmethod
+    def _set_entries(self, topic: str, entries: Mapping[str, Json]) -> None: ...
 
     @abstractmethod
     def _has_finished(self, run: str) -> bool: ...

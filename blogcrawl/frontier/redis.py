@@ -5,9 +5,10 @@ from __future__ import annotations
 import logging
 import secrets
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.resources import files
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 import orjson
 from redis import Redis
@@ -17,6 +18,8 @@ from blogcrawl.frontier.base import Frontier, Json, Run, Status, Task, new_run_i
 from blogcrawl.frontier.connection import key_prefix, redis_errors
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 FORMAT = 1
 _AT_ONCE = 5000
@@ -136,8 +139,7 @@ class RedisFrontier(Frontier):
 
     def claim(self, site: str, ids: Sequence[str]) -> set[str]:
         claimed: set[str] = set()
-        for start in range(0, len(ids), _AT_ONCE):
-            some = ids[start : start + _AT_ONCE]
+        for some in _batches(ids):
             owners = self._step("claim", site, *some)
             claimed.update(i for i, owner in zip(some, owners, strict=True) if owner)
         return claimed
@@ -145,25 +147,27 @@ class RedisFrontier(Frontier):
     def hold(self, name: str) -> None:
         self._call("HSET", f"{self._prefix}holders", name, self.worker)
 
-    def _entry(self, topic: str, key: str) -> Json | None:
-        found = self._call("HGET", f"{self._prefix}{topic}", key)
-        return orjson.loads(found) if found else None
+    def _entries(self, topic: str, keys: Sequence[str] | None) -> Iterator[tuple[str, Json]]:
+        if keys is None:
+            yield from self._scan(f"{self._prefix}{topic}")
+        for some in _batches(keys or ()):
+            found = zip(some, self._call("HMGET", f"{self._prefix}{topic}", *some), strict=True)
+            yield from ((key, orjson.loads(entry)) for key, entry in found if entry)
 
-    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]:
-        return self._scan(f"{self._prefix}{topic}")
-
-    def _set_entry(self, topic: str, key: str, entry: Json) -> None:
-        self._call("HSET", f"{self._prefix}{topic}", key, orjson.dumps(entry))
+    def _set_entries(self, topic: str, entries: Mapping[str, Json]) -> None:
+        for some in _batches(list(entries)):
+            pairs = ((key, orjson.dumps(entries[key])) for key in some)
+            self._call("HSET", f"{self._prefix}{topic}", *chain.from_iterable(pairs))
 
     def _has_finished(self, run: str) -> bool:
         return bool(self._call("SISMEMBER", f"{self._prefix}finished", run))
 
     def _put_aside(self, key: str, tasks: Sequence[Task]) -> None:
         self._call("UNLINK", key)
-        for start in range(0, len(tasks), _AT_ONCE):
+        for some in _batches(tasks):
             planned = (
                 orjson.dumps((task.name, orjson.dumps(task.payload).decode(), task.near or ""))
-                for task in tasks[start : start + _AT_ONCE]
+                for task in some
             )
             self._call("RPUSH", key, *planned)
             self._call("EXPIRE", key, _PLANNED_SECONDS)
@@ -204,3 +208,7 @@ class RedisFrontier(Frontier):
         common = (self._prefix, self.run.id, self.worker, round(self._lease * 1000))
         with redis_errors(self._client):
             return self._script(args=(step, *common, *arguments))
+
+
+def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))

@@ -6,7 +6,7 @@ The folder's lock keeps other workers out, so a lease needs no clock: it ends wi
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import orjson
 
@@ -101,22 +101,23 @@ class SqliteFrontier(Frontier):
         listed = "SELECT value FROM json_each(?2)"
         values = (site, to_json(ids))
         with transaction(self._db):
-            self._db.execute(f"INSERT OR IGNORE INTO claims SELECT *, ?1 FROM ({listed})", values)
+            if not self.status().finished:
+                query = f"INSERT OR IGNORE INTO claims SELECT *, ?1 FROM ({listed})"
+                self._db.execute(query, values)
             query = f"SELECT id FROM claims WHERE site = ?1 AND id IN ({listed})"
             return {post_id for (post_id,) in self._db.execute(query, values)}
 
-    def _entry(self, topic: str, key: str) -> Json | None:
-        query = "SELECT entry FROM ledger WHERE topic = ? AND key = ?"
-        found = self._db.execute(query, (topic, key)).fetchone()
-        return orjson.loads(found[0]) if found else None
+    def _entries(self, topic: str, keys: Sequence[str] | None) -> Iterator[tuple[str, Json]]:
+        query, values = "SELECT key, entry FROM ledger WHERE topic = ?", [topic]
+        if keys is not None:
+            query += " AND key IN (SELECT value FROM json_each(?))"
+            values.append(to_json(keys))
+        return ((key, orjson.loads(entry)) for key, entry in self._db.execute(query, values))
 
-    def _entries(self, topic: str) -> Iterator[tuple[str, Json]]:
-        found = self._db.execute("SELECT key, entry FROM ledger WHERE topic = ?", (topic,))
-        return ((key, orjson.loads(entry)) for key, entry in found)
-
-    def _set_entry(self, topic: str, key: str, entry: Json) -> None:
+    def _set_entries(self, topic: str, entries: Mapping[str, Json]) -> None:
+        rows = ((topic, key, to_json(entry)) for key, entry in entries.items())
         with transaction(self._db):
-            self._db.execute("REPLACE INTO ledger VALUES (?, ?, ?)", (topic, key, to_json(entry)))
+            self._db.executemany("REPLACE INTO ledger VALUES (?, ?, ?)", rows)
 
     def _has_finished(self, run: str) -> bool:
         found = self._db.execute("SELECT 1 FROM runs WHERE id = ? AND delivered", (run,))

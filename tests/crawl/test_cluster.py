@@ -96,6 +96,16 @@ def test_a_killed_worker_and_a_restarted_redis_lose_no_post(web, redis, workers,
         assert sorted(post.url for post in store.posts.stream()) == ALL_POSTS
 
 
+def test_an_old_runs_new_posts_are_written_again_after_a_later_run(web, workers):
+    def nightly(run):
+        return workers[0].crawl(home("ada"), "--depth", "0", "--new", "--run", run).urls
+
+    assert nightly("monday") == post_urls(ada=3)
+    web.publish("ada", 4)
+    assert nightly("tuesday") == [f"{home('ada')}posts/4/"]
+    assert nightly("monday") == post_urls(ada=3)
+
+
 def test_a_job_that_keeps_killing_workers_is_set_aside(web, workers):
     worker = workers[0]
     web[home("bob")] = lambda visit: worker.process.kill() or "too late"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from blogcrawl.model import Sentiment
 from blogcrawl.store import PostFilter, Store
 from tests.support.crawl import home, post_urls
-from tests.support.web import redirect
+from tests.support.web import blog_routes, redirect
 
 
 def test_a_second_run_is_cheap_and_outputs_the_whole_set(web, machine):
@@ -52,6 +52,39 @@ def test_a_blog_that_moves_to_a_new_domain_keeps_its_posts_ids(web, machine):
 
     assert after.urls == post_urls(new=12)
     assert {record["id"] for record in after.records} == {record["id"] for record in before.records}
+
+
+def test_a_blog_that_moves_within_its_host_keeps_its_posts(web, machine):
+    old, new = f"{home('uni')}~ada/", f"{home('uni')}~ann/"
+    web.routes |= blog_routes(old, 25)
+    before = machine.crawl(old)
+    web.routes |= {url: redirect(url.replace(old, new)) for url in web.routes}
+    web.routes |= blog_routes(new, 25)
+
+    after = machine.crawl(old)
+
+    assert len(before.records) == 25
+    assert {record["id"] for record in after.records} == {record["id"] for record in before.records}
+    assert all(url.startswith(new) for url in after.urls)
+
+
+def test_a_moved_blog_keeps_the_posts_that_have_left_its_feed(web, machine):
+    old, new = f"{home('ada')}feed.xml", f"{home('new')}feed.xml"
+    web[old] = blog_routes(home("ada"), 10)[old]
+    machine.crawl(old)
+    web[old], web[new] = redirect(new), blog_routes(home("new"), 12)[new]
+
+    assert len(machine.crawl(old).records) == 12
+
+
+def test_new_does_not_repeat_posts_that_another_site_has_output(web, machine):
+    web.publish("ada")
+    planet = web.routes[f"{home('ada')}feed.xml"].replace(f">{home('ada')}<", f">{home('planet')}<")
+    web[f"{home('planet')}feed.xml"] = planet
+    assert machine.crawl(f"{home('planet')}feed.xml").urls == post_urls(ada=3)
+    web.publish("ada", 4)
+
+    assert machine.crawl(home("ada"), "--new").urls == [f"{home('ada')}posts/4/"]
 
 
 def test_an_interrupted_run_uses_up_no_newness(web, machine):

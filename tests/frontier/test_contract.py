@@ -126,14 +126,22 @@ def test_a_post_belongs_to_the_first_site_that_claims_it(start):
     assert frontier.claim("a", ["1", "2", "3"]) == {"1", "2"}
 
 
+def test_a_finished_run_takes_no_more_claims(start):
+    frontier = start()
+    frontier.claim("a", ["1"])
+    plan(frontier)
+    assert frontier.claim("a", ["1", "2"]) == {"1"}
+
+
 def test_only_finished_runs_are_recalled(start):
     first = start()
-    first.remember("digests", "a", {"post": "old"})
-    assert start().recall("digests", "a") is None
+    first.remember("digests", {"a": {"post": "old"}})
+    assert start().recall("digests", ["a"]) == {}
     end(start())
     second = start()
-    second.remember("digests", "a", {"post": "new"})
-    second.remember("digests", "b", {})
-    assert start().recall_all("digests") == {"a": {"post": "old"}}
+    second.remember("digests", {"a": {"post": "new"}})
+    second.remember("digests", {"b": {}})
+    assert start().recall("digests") == {"a": {"post": "old"}}
     end(start())
-    assert start().recall_all("digests") == {"a": {"post": "new"}, "b": {}}
+    assert start().recall("digests") == {"a": {"post": "new"}, "b": {}}
+    assert start().recall("digests", ["b", "c"]) == {"b": {}}
