@@ -108,11 +108,13 @@ class SiteJobs:
         return Harvested(failure=harvested) if isinstance(harvested, Failure) else harvested
 
     def _follow_move(self, scout_name: str, key: str) -> None:
-        """A blog that has moved to a new address keeps its memory, and so its posts their ids."""
+        """A blog that has moved to a new address keeps its memory and its posts, with their ids."""
         last_scouting = self._store.note(scout_name)
         if last_scouting and not self._store.note(f"{HARVEST}:{key}"):
-            if noted := self._store.note(f"{HARVEST}:{last_scouting['outcome']['key']}"):
+            old_key = last_scouting["outcome"]["key"]
+            if noted := self._store.note(f"{HARVEST}:{old_key}"):
                 self._store.set_note(f"{HARVEST}:{key}", noted | {"run": None})
+                self._store.posts.copy_list(old_key, key)
 
     def _recall(self, name: str) -> tuple[Memory, Json | None]:
         noted = self._store.note(name) or {"memory": {}, "run": None}

@@ -60,6 +60,11 @@ class Posts:
                 if site:
                     self._db.execute("INSERT OR IGNORE INTO listings VALUES (?, ?)", (site, row))
 
+    def copy_list(self, site: str, to_site: str) -> None:
+        query = "INSERT OR IGNORE INTO listings SELECT ?, row FROM listings WHERE site = ?"
+        with transaction(self._db):
+            self._db.execute(query, (to_site, site))
+
     def remove(self, site: str, ids: Iterable[str]) -> None:
         """Takes posts off a site's list, and deletes those that no other site lists."""
         with transaction(self._db):

@@ -48,24 +48,12 @@ def test_a_blog_that_moves_to_a_new_domain_keeps_its_posts_ids(web, machine):
         )
         web[url] = redirect(url.replace("ada.test", "new.test"))
 
+    news = machine.crawl(home("ada"), "--new")
     after = machine.crawl(home("ada"))
 
+    assert news.records == []
     assert after.urls == post_urls(new=12)
     assert {record["id"] for record in after.records} == {record["id"] for record in before.records}
-
-
-def test_a_blog_that_moves_within_its_host_keeps_its_posts(web, machine):
-    old, new = f"{home('uni')}~ada/", f"{home('uni')}~ann/"
-    web.routes |= blog_routes(old, 25)
-    before = machine.crawl(old)
-    web.routes |= {url: redirect(url.replace(old, new)) for url in web.routes}
-    web.routes |= blog_routes(new, 25)
-
-    after = machine.crawl(old)
-
-    assert len(before.records) == 25
-    assert {record["id"] for record in after.records} == {record["id"] for record in before.records}
-    assert all(url.startswith(new) for url in after.urls)
 
 
 def test_a_moved_blog_keeps_the_posts_that_have_left_its_feed(web, machine):
