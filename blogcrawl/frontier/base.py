@@ -113,19 +113,26 @@ class Frontier(ABC):
         return {key: settled[key] for key in sorted(settled) if settled[key] is not None}
 
     def remember(self, topic: str, values: Mapping[str, Any]) -> None:
-        """For later runs, and only if this one finishes."""
+        """For later runs, and only if this one finishes and this worker's output is whole."""
         entries = dict(self._entries(topic, list(values)))
         before = self._settled(entries.items())
+        source = {"run": self.run.id, "worker": self.worker}
         changed = {
-            key: {"run": self.run.id, "value": value, "before": before.get(key)}
+            key: source | {"value": value, "before": before.get(key)}
             for key, value in values.items()
             if key not in entries or not value == entries[key]["value"] == before[key]
         }
         self._set_entries(topic, changed)
 
     def _settled(self, entries: Iterable[tuple[str, Json]]) -> Json:
-        counts = cache(lambda run: run != self.run.id and self._has_finished(run))
-        return {key: entry["value" if counts(entry["run"]) else "before"] for key, entry in entries}
+        @cache
+        def counts(run: str, worker: str) -> bool:
+            return run != self.run.id and self._has_delivered(run, worker)
+
+        return {
+            key: entry["value" if counts(entry["run"], entry.get("worker", "")) else "before"]
+            for key, entry in entries
+        }
 
     @abstractmethod
     def _entries(self, topic: str, keys: Sequence[str] | None) -> Iterator[tuple[str, Json]]: ...
@@ -134,7 +141,7 @@ class Frontier(ABC):
     def _set_entries(self, topic: str, entries: Mapping[str, Json]) -> None: ...
 
     @abstractmethod
-    def _has_finished(self, run: str) -> bool: ...
+    def _has_delivered(self, run: str, worker: str) -> bool: ...
 
 
 def new_run_id() -> str:

@@ -81,6 +81,8 @@ class RedisFrontier(Frontier):
 
     def leave(self, delivered: bool) -> None:
         self._step("leave")
+        if delivered:
+            self._call("SADD", f"{self._prefix}delivered", f"{self.run.id} {self.worker}")
 
     def seeds(self, take_pushed: bool = False) -> list[str]:
         if take_pushed:
@@ -159,8 +161,8 @@ class RedisFrontier(Frontier):
             pairs = ((key, orjson.dumps(entries[key])) for key in some)
             self._call("HSET", f"{self._prefix}{topic}", *chain.from_iterable(pairs))
 
-    def _has_finished(self, run: str) -> bool:
-        return bool(self._call("SISMEMBER", f"{self._prefix}finished", run))
+    def _has_delivered(self, run: str, worker: str) -> bool:
+        return bool(self._call("SISMEMBER", f"{self._prefix}delivered", f"{run} {worker}"))
 
     def _put_aside(self, key: str, tasks: Sequence[Task]) -> None:
         self._call("UNLINK", key)

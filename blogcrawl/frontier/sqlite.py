@@ -119,7 +119,7 @@ class SqliteFrontier(Frontier):
         with transaction(self._db):
             self._db.executemany("REPLACE INTO ledger VALUES (?, ?, ?)", rows)
 
-    def _has_finished(self, run: str) -> bool:
+    def _has_delivered(self, run: str, worker: str) -> bool:
         found = self._db.execute("SELECT 1 FROM runs WHERE id = ? AND delivered", (run,))
         return found.fetchone() is not None
 

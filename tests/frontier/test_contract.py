@@ -133,6 +133,17 @@ def test_a_finished_run_takes_no_more_claims(start):
     assert frontier.claim("a", ["1", "2"]) == {"1"}
 
 
+def test_what_a_worker_could_not_deliver_is_not_recalled(start):
+    failed = start()
+    failed.remember("digests", {"post": "new"})
+    plan(failed)
+    failed.leave(delivered=False)
+    following = start()
+    following.join({"depth": "2"}, SEEDS)
+    assert following.run.id != failed.run.id
+    assert following.recall("digests") == {}
+
+
 def test_only_finished_runs_are_recalled(start):
     first = start()
     first.remember("digests", {"a": {"post": "old"}})
