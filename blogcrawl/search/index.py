@@ -153,7 +153,7 @@ def _entry_for(post: Post, digest: bytes) -> _Entry:
 def _connect(store: Store) -> sqlite3.Connection:
     _, _, store_file = store.db.execute("PRAGMA database_list").fetchone()
     path = (store.folder / FILE_NAME).absolute().as_uri() if store_file else ":memory:"
-    db = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
     if store_file:
         # Of two that open a new file together, one is refused at once and the other's mode holds.
         with suppress(sqlite3.OperationalError):

@@ -80,7 +80,9 @@ def to_json(value: Any) -> str:
 
 
 def _open(path: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(
+        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
 
 
 def _format_of(db: sqlite3.Connection) -> int:

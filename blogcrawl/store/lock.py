@@ -39,7 +39,7 @@ def is_locked(folder: Path) -> bool:
 
 
 def _begin(folder: Path, statement: str, patience: float) -> sqlite3.Connection | None:
-    db = sqlite3.connect(folder / _FILE_NAME, patience, isolation_level=None)
+    db = sqlite3.connect(folder / _FILE_NAME, timeout=patience, isolation_level=None)
     try:
         db.execute(statement)
     except sqlite3.OperationalError as error:

@@ -1,4 +1,4 @@
-"""Hand-made posts in a real store, for the tests of what reads one."""
+"""Small posts in a real store, for the tests of what reads one."""
 
 from html import escape
 
