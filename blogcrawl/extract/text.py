@@ -107,6 +107,15 @@ def is_hidden(element: Element) -> bool:
     )
 
 
+def lineage(element: Element) -> tuple[Element, ...]:
+    """The element and its ancestors, from the nearest."""
+    return (element, *element.iterancestors())
+
+
+def is_in_link(element: Element) -> bool:
+    return any(above.tag == "a" for above in lineage(element))
+
+
 def contains(ancestor: Element, element: Element) -> bool:
     """Whether `element` is `ancestor` or lies inside it."""
     return element is ancestor or ancestor in element.iterancestors()

@@ -11,7 +11,7 @@ from blogcrawl.extract.dates import dates_on
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields.declared import window_title
-from blogcrawl.extract.text import letters
+from blogcrawl.extract.text import letters, lineage
 
 _COMMENT_COUNT = re.compile(r"\s*[\[(]\d{1,3}[])]")
 
@@ -89,8 +89,7 @@ def _published(page: Draft, shown: Draft, document: Document) -> str | None:
     # A listing without dates may have taken one from the post's title or its text.
     wording = {*page.body, page.sources.get("title")}
     is_on_page = any(
-        node.iso[:10] == shown.published[:10]
-        and wording.isdisjoint((node.element, *node.element.iterancestors()))
+        node.iso[:10] == shown.published[:10] and wording.isdisjoint(lineage(node.element))
         for node in dates_on(document)
     )
     return shown.published if is_on_page or "published" not in page.sources else page.published

@@ -21,7 +21,7 @@ from blogcrawl.extract.comments.markup import hinted_boxes
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator.selectors import PageNames
-from blogcrawl.extract.text import HEADINGS
+from blogcrawl.extract.text import HEADINGS, lineage
 
 MAX_ANCHORS = 5000
 
@@ -100,7 +100,7 @@ def _is_heading(area: Element) -> bool:
 
 def _following(element: Element, levels: int | None) -> Iterator[Element]:
     yield element  # for the text after it
-    for holder in islice((element, *element.iterancestors()), levels):
+    for holder in islice(lineage(element), levels):
         yield from holder.itersiblings()
 
 

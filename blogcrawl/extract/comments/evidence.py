@@ -19,7 +19,7 @@ from blogcrawl.extract.comments.markup import hinted_boxes
 from blogcrawl.extract.comments.paging import post_at, post_key
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import HEADINGS, contains, length_up_to, text_of
+from blogcrawl.extract.text import HEADINGS, contains, length_up_to, lineage, text_of
 from blogcrawl.urls import host_of
 
 _SHORT_LINE = 32
@@ -118,7 +118,7 @@ def _may_be_posts_footer(found: Anatomy) -> bool:
 
 def _texts_before(element: Element) -> Iterator[tuple[str, Element]]:
     """The texts above the element, each with the element that it is in, nearest block first."""
-    for holder in (element, *element.iterancestors()):
+    for holder in lineage(element):
         for sibling in holder.itersiblings(preceding=True):
             for inner in reversed(list(islice(sibling.iter(), _MOST_STEPS))):
                 for text in (inner.tail, inner.text):

@@ -17,7 +17,7 @@ from blogcrawl.extract.comments.signature import signed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.reply import is_pingback
-from blogcrawl.extract.text import HEADINGS, length_up_to, names_of
+from blogcrawl.extract.text import HEADINGS, length_up_to, lineage, names_of
 from blogcrawl.model import Comment
 
 _LONGEST_NOTICE = 300  # "Comments are closed", and the like
@@ -89,9 +89,7 @@ def _is_embed(area: Element) -> bool:
 
 def _labels_over(elements: list[Element]) -> list[Element]:
     """The headings just above the list and the form."""
-    holders = (
-        holder for element in elements for holder in islice((element, *element.iterancestors()), 4)
-    )
+    holders = (holder for element in elements for holder in islice(lineage(element), 4))
     above = (near for holder in holders for near in islice(holder.itersiblings(preceding=True), 2))
     headings = (heading for near in above for heading in (near, *near[:1]))
     return [heading for heading in headings if is_label(heading)]

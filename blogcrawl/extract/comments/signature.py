@@ -21,7 +21,7 @@ from blogcrawl.extract.comments.stamp import LONGEST_BYLINE
 from blogcrawl.extract.comments.unboxed import unboxed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import common_ancestor, raw_text
+from blogcrawl.extract.text import common_ancestor, lineage, raw_text
 
 _JUDGED = 6  # one reader may well have written the first few
 
@@ -56,7 +56,7 @@ def _read(
 ) -> list[Anatomy]:
     """The comments with these bylines: in their boxes, or else as a run of lines."""
     apart = body[-1:] if label is None else [label, *body[-1:]]
-    stops = {holder for element in apart for holder in (element, *element.iterancestors())}
+    stops = {holder for element in apart for holder in lineage(element)}
     owners = list(dict.fromkeys(anchor.owner for anchor in anchors))
     is_loose = owners[0] in stops or _share_an_owner(anchors)
     levels = [] if is_loose else levels_above(owners, stops)

@@ -13,7 +13,7 @@ from blogcrawl.extract.entries.headlines import BYLINE_REACH, headings_on
 from blogcrawl.extract.entries.layout import Layout, Spans
 from blogcrawl.extract.entries.records import Record
 from blogcrawl.extract.entries.words import ASIDE_NAME, kind_of
-from blogcrawl.extract.text import HEADINGS, common_ancestor, names_of, raw_text
+from blogcrawl.extract.text import HEADINGS, common_ancestor, lineage, names_of, raw_text
 
 # Lengths of prose, in characters.
 EXCERPT = 60
@@ -66,7 +66,7 @@ class Setting:
         return any(start < end and not start < self._start < end for start in starts)
 
     def is_aside(self) -> bool:
-        for box in (self._box, *self._box.iterancestors()):
+        for box in lineage(self._box):
             if box.tag in ("main", "body"):
                 break
             if box.tag in _ASIDE_TAGS and not self.has_text:

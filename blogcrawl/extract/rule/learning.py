@@ -12,7 +12,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.rule import FIELDS, Rule, field_value, select
 from blogcrawl.extract.rule.selectors import SelectorMaker, template_of
-from blogcrawl.extract.text import HEADINGS, common_ancestor, contains, letters, raw_text
+from blogcrawl.extract.text import HEADINGS, common_ancestor, contains, letters, lineage, raw_text
 
 _AGREEMENT = 0.9  # the share of text that two readings of a body must have in common
 _MOST_HOLDERS = 3  # elements of one page that may be where a field stands
@@ -106,7 +106,7 @@ def _drops(body: str, examples: Sequence[Example], maker: SelectorMaker) -> tupl
     def is_safe(selector: str) -> bool:
         hits = [(select(selector, scope), set(unwanted)) for scope, unwanted, _ in scoped]
         return sum(bool(matches) for matches, _ in hits) >= min(2, len(scoped)) and all(
-            not isinstance(match, str) and not unwanted.isdisjoint((match, *match.iterancestors()))
+            not isinstance(match, str) and not unwanted.isdisjoint(lineage(match))
             for matches, unwanted in hits
             for match in matches
         )

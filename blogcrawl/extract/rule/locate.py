@@ -9,7 +9,7 @@ from itertools import islice
 
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.text import letters, raw_text
+from blogcrawl.extract.text import is_in_link, letters, lineage, raw_text
 
 _MOST_LETTERS = 30_000  # from each end of the shown text
 _MOST_ELEMENTS = 5000
@@ -51,8 +51,7 @@ def has_more_prose(page: Draft, shown: Draft) -> bool:
     pieces = (found for part in page.body for found in pieces_in(part))
     for owner, piece in deque(pieces, _MOST_PARAGRAPHS):
         if len(own := letters(piece)) >= _SHORTEST_PROSE and own not in text:
-            above = (owner, *owner.iterancestors())
-            if page.excluded.isdisjoint(above) and all(element.tag != "a" for element in above):
+            if page.excluded.isdisjoint(lineage(owner)) and not is_in_link(owner):
                 return True
     return False
 
@@ -68,7 +67,7 @@ def pieces_in(scope: Element) -> Iterator[tuple[Element, str]]:
 
 def container_of(element: Element) -> Element:
     """The element or its nearest ancestor that can hold a whole body, as a paragraph cannot."""
-    path = (element, *element.iterancestors())
+    path = lineage(element)
     return next((e for e in path if e.tag in _CONTAINERS), path[-1])
 
 
@@ -81,7 +80,7 @@ def _weights(document: Document, text: str) -> Counter[Element]:
     weights: Counter[Element] = Counter()
     for owner, piece in pieces_in(document.root):
         if len(piece := letters(piece)) >= _SHORTEST_PIECE and piece[:_PROBE] in text:
-            for element in (owner, *owner.iterancestors()):
+            for element in lineage(owner):
                 weights[element] += min(len(piece), len(text))
     return weights
 

@@ -12,7 +12,7 @@ from lxml import etree
 
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.locate import is_prose
-from blogcrawl.extract.text import contains
+from blogcrawl.extract.text import contains, lineage
 
 _LEVELS = 3  # the body's siblings, its parent's and its grandparent's
 _MOST_SIBLINGS = 200
@@ -43,7 +43,7 @@ def unusual_prose(draft: Draft, seen: Mapping[str, int]) -> list[Element]:
 
 def takes_in(post: Draft, block: Element) -> bool:
     """Whether some of `block` is in the post's body."""
-    if not post.excluded.isdisjoint((block, *block.iterancestors())):
+    if not post.excluded.isdisjoint(lineage(block)):
         return False
     return any(contains(part, block) or contains(block, part) for part in post.body)
 
@@ -52,7 +52,7 @@ def _blocks(draft: Draft) -> Iterator[tuple[str, Element]]:
     """Comments, and what holds them, are left out."""
     body = draft.body[0]
     around_comments = {above for element in draft.excluded for above in element.iterancestors()}
-    for level, element in enumerate(islice((body, *body.iterancestors()), _LEVELS)):
+    for level, element in enumerate(islice(lineage(body), _LEVELS)):
         if element.tag == "body":
             break
         for block in islice(next(element.iterancestors(), ()), _MOST_SIBLINGS):

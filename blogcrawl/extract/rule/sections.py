@@ -9,7 +9,14 @@ from blogcrawl.extract.dates import DatedNode, dates_on
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import container_of, pieces_in
-from blogcrawl.extract.text import common_ancestor, contains, names_of, raw_text
+from blogcrawl.extract.text import (
+    common_ancestor,
+    contains,
+    is_in_link,
+    lineage,
+    names_of,
+    raw_text,
+)
 
 _SHORTEST_PROSE = 40
 _EDGE = 3
@@ -60,7 +67,7 @@ def redated(examples: Sequence[Example]) -> list[Example]:
 def _own_date(example: Example, shared: set[str]) -> DatedNode | None:
     inside = {*example.post.body, *example.post.excluded}
     own = (node for node in dates_on(example.document) if node.iso not in shared)
-    return next((node for node in own if inside.isdisjoint(_up_from(node.element))), None)
+    return next((node for node in own if inside.isdisjoint(lineage(node.element))), None)
 
 
 def _boxes(post: Draft, template: set[str]) -> set[Element]:
@@ -88,13 +95,9 @@ def _is_box(block: Element, template: set[str]) -> bool:
 
 def _is_stock(box: Element, template: set[str]) -> bool:
     pieces = [(owner, piece.strip()) for owner, piece in pieces_in(box)]
-    own = (p for owner, p in pieces if p not in template and not _is_linked(owner))
+    own = (p for owner, p in pieces if p not in template and not is_in_link(owner))
     has_label = any(piece in template and any(map(str.isalpha, piece)) for _, piece in pieces)
     return has_label and sum(map(len, own)) <= _MOST_STRAY_LETTERS
-
-
-def _is_linked(element: Element) -> bool:
-    return any(above.tag == "a" for above in _up_from(element))
 
 
 def _section(post: Draft, template: set[str]) -> Element | None:
@@ -102,10 +105,10 @@ def _section(post: Draft, template: set[str]) -> Element | None:
     fields = set(post.sources.values())
     own, shared = [], []
     for owner, piece in _kept_pieces(post):
-        is_shared = piece.strip() in template or not fields.isdisjoint(_up_from(owner))
+        is_shared = piece.strip() in template or not fields.isdisjoint(lineage(owner))
         if is_shared:
             shared.append(owner)
-        elif not _is_linked(owner):
+        elif not is_in_link(owner):
             own.append((owner, sum(map(str.isalpha, piece))))
     prose = [owner for owner, length in own if length >= _SHORTEST_PROSE]
     if not prose:
@@ -121,9 +124,5 @@ def _section(post: Draft, template: set[str]) -> Element | None:
 def _kept_pieces(post: Draft) -> Iterator[tuple[Element, str]]:
     for part in post.body:
         for owner, piece in pieces_in(part):
-            if post.excluded.isdisjoint(_up_from(owner)):
+            if post.excluded.isdisjoint(lineage(owner)):
                 yield owner, piece
-
-
-def _up_from(element: Element) -> tuple[Element, ...]:
-    return (element, *element.iterancestors())

@@ -27,10 +27,9 @@ def older_pages(document: Document, entries: Container[str]) -> list[str]:
             if link.key not in ranked or rank < ranked[link.key][0]:
                 ranked[link.key] = rank, link
     linked = [link.url for _, link in sorted(ranked.values(), key=lambda pair: pair[0])]
-    is_paged_by_script = here > 1 and not any(
-        addresses.is_paged(x.key) for x in own_links(document)
-    )
-    return linked or ([addresses.with_page_number(document.url, here + 1)] * is_paged_by_script)
+    if linked or here <= 1 or any(addresses.is_paged(link.key) for link in own_links(document)):
+        return linked
+    return [addresses.with_page_number(document.url, here + 1)]  # a script does the paging
 
 
 def _rank(link: Link, here: int) -> tuple[int, int] | None:
@@ -58,13 +57,8 @@ def _rank(link: Link, here: int) -> tuple[int, int] | None:
     # Some engines number their pages from the oldest, so a lower number may lead on too.
     if says_older or (number is None and addresses.is_paged(link.key)):
         return 1, 0
-    return (
-        (3, 0)
-        if number is None
-        and _ARROWS.search(label[:1] + label[-1:])
-        and _NUMERIC_QUERY.search(link.key)
-        else None
-    )
+    is_arrow = number is None and _ARROWS.search(label[:1] + label[-1:])
+    return (3, 0) if is_arrow and _NUMERIC_QUERY.search(link.key) else None
 
 
 def next_part(document: Document, post_url: str, number: int) -> str | None:
