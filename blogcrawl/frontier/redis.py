@@ -54,18 +54,21 @@ class RedisFrontier(Frontier):
         self._session = secrets.token_hex(8)
         self._born = time.monotonic()
         self._waiting_for: bytes | None = None
+        self._run_on_arrival: bytes | None = None
         parts = (files(__package__) / name for name in ("queue.lua", "steps.lua"))
         self._script = client.register_script("".join(part.read_text("utf-8") for part in parts))
 
     def join(self, arguments: Json, seeds: Sequence[str], run: str | None = None) -> Run | None:
         """The first worker's arguments stand, and later workers' seeds are added."""
+        if self._run_on_arrival is None:
+            self._run_on_arrival = self._latest_run()
         self._check_format()
         self.run = Run(run or "", {})
         given = orjson.dumps(arguments) if arguments or seeds else ""
         # Workers start at about the same time, and the one with the seeds should set the arguments.
         may_start = seeds or self._waited() > min(_SEEDS_GRACE_SECONDS, self._lease / 2)
-        identity = (new_run_id() if may_start else "", self._own_last_run, self._session)
-        reply = self._step("join", *identity, given, self._start_urls, *seeds)
+        runs = (new_run_id() if may_start else "", self._own_last_run, self._run_on_arrival)
+        reply = self._step("join", *runs, self._session, given, self._start_urls, *seeds)
         if isinstance(reply, bytes):
             self._wait_or_refuse(reply)
             return None
@@ -74,8 +77,7 @@ class RedisFrontier(Frontier):
 
     def look_on(self, run: str | None = None) -> None:
         """Reads a run, by default the latest, without being one of its workers."""
-        latest = self._call("HGET", f"{self._prefix}job", "run")
-        self.run = Run(run or (latest or b"").decode(), {})
+        self.run = Run(run or self._latest_run().decode(), {})
         if not self._call("EXISTS", self._key("state")):
             raise BlogcrawlError(f"Redis holds no {f'run {run}' if run else 'run'} of {self._job}")
 
@@ -173,6 +175,9 @@ class RedisFrontier(Frontier):
             )
             self._call("RPUSH", key, *planned)
             self._call("EXPIRE", key, _PLANNED_SECONDS)
+
+    def _latest_run(self) -> bytes:
+        return self._call("HGET", f"{self._prefix}job", "run") or b""
 
     def _check_format(self) -> None:
         self._call("HSETNX", f"{self._prefix}job", "format", FORMAT)

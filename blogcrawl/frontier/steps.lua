@@ -4,13 +4,15 @@ local steps = {}
 
 -- Replies with the run and its arguments, or with a word that says why not. Without a `fresh_id`
 -- it starts none. After its own arguments come the seeds.
-function steps.join(fresh_id, own_last_run, session, arguments, start_urls)
-  local wanted, first_seed = run_id, 11
+function steps.join(fresh_id, own_last_run, run_on_arrival, session, arguments, start_urls)
+  local wanted, first_seed = run_id, 12
   if wanted ~= '' and call('EXISTS', key('state')) == 1 then return enter(session, first_seed) end
   if call('SISMEMBER', job .. 'finished', wanted) == 1 then return 'expired' end
   run_id = call('HGET', job .. 'job', 'run') or ''
-  local owes_output = run_id == own_last_run and call('EXISTS', key('state')) == 1
-  if wanted == '' and (is_open() or owes_output) then return enter(session, first_seed) end
+  -- A short run can begin and end between two looks of a worker that was waiting for it.
+  local was_awaited = run_id ~= run_on_arrival and #ARGV < first_seed
+  local is_own = (run_id == own_last_run or was_awaited) and call('EXISTS', key('state')) == 1
+  if wanted == '' and (is_open() or is_own) then return enter(session, first_seed) end
   if fresh_id == '' then return 'seedless' end
   if is_open() then
     call('ZREM', key('workers'), me)
@@ -140,4 +142,4 @@ function steps.take_pushed(start_urls)
   call('DEL', start_urls)
 end
 
-return steps[step](unpack(ARGV, 6, math.min(#ARGV, 10)))
+return steps[step](unpack(ARGV, 6, math.min(#ARGV, 11)))

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -42,9 +43,13 @@ def start_together(web, redis, workers, *options):
     workers[0].start(*START, *options)
     gate.wait()
     workers[1].start(*options)
+    wait_for_both(redis)
+    gate.open()
+
+
+def wait_for_both(redis):
     run = redis.client.hget("blogcrawl:walks:job", "run").decode()
     redis.wait_until(lambda client: client.hlen(f"blogcrawl:walks:run:{run}:sessions") == 2)
-    gate.open()
 
 
 def merged(parts):
@@ -142,14 +147,29 @@ def test_seeds_with_credentials_stay_with_the_worker_that_has_them(web, redis, w
         web.publish(name)
         web.routes |= {url: guarded(page) for url, page in web.routes.items() if home(name) in url}
     seeds = [f"http://me:opensesame@{name}.test/" for name in ("bob", "cy")]
+    gate = web.hold(home("bob"))
+    workers[0].start(*seeds, "--depth", "0")
+    gate.wait()
     workers[1].start()
-    redis.wait_until(lambda client: client.exists("blogcrawl:walks:job"))
+    wait_for_both(redis)
+    gate.open()
 
-    parts = [workers[0].crawl(*seeds, "--depth", "0"), workers[1].wait()]
-
-    assert merged(parts).urls == post_urls(bob=3, cy=3)
+    assert merged([worker.wait() for worker in workers]).urls == post_urls(bob=3, cy=3)
     written = [path.read_bytes() for path in workers[0].folder.parent.rglob("*") if path.is_file()]
     assert not any(b"opensesame" in content for content in written)
+
+
+def test_a_waiting_worker_does_not_repeat_a_run_that_was_over_before_it_looked(web, redis, workers):
+    first, second = workers
+    second.start()
+    redis.wait_until(lambda client: client.exists("blogcrawl:walks:job"))
+    second.process.send_signal(signal.SIGSTOP)
+    parts = [first.crawl(home("ada"), "--depth", "0")]
+    asked = len(web.paths())
+    second.process.send_signal(signal.SIGCONT)
+
+    assert merged([*parts, second.wait()]).urls == post_urls(ada=3)
+    assert len(web.paths()) == asked
 
 
 def test_a_wrong_password_gets_one_line(redis, machine):

@@ -145,6 +145,14 @@ def test_a_worker_without_seeds_waits_a_little_and_then_repeats_the_last_ones(re
     assert bob.seeds() == ["http://a.test/"]
 
 
+def test_a_worker_without_seeds_finds_the_run_that_it_waited_for_finished(redis, join):
+    bob = RedisFrontier(redis.client, "job", "bob", lease=600)
+    assert bob.join({}, []) is None
+    plan(ada := join("ada"))
+    assert bob.join({}, []) == ada.run
+    assert bob.status().finished
+
+
 def test_a_job_that_never_had_seeds_is_refused_after_a_lease(redis):
     bob = RedisFrontier(redis.client, "job", "bob", lease=0.01)
     time.sleep(0.02)

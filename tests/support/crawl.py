@@ -48,7 +48,7 @@ class Gate:
     def __call__(self, visit):
         self._reached.set()
         self._opened.wait(PATIENCE)
-        return self.page
+        return self.page(visit) if callable(self.page) else self.page
 
     def wait(self):
         assert self._reached.wait(PATIENCE), "the page was never asked for"
