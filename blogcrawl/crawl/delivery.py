@@ -6,6 +6,9 @@ a harvested blog's posts back from the store, so they cannot differ.
 
 from __future__ import annotations
 
+import asyncio
+from weakref import WeakValueDictionary
+
 from blogcrawl.crawl.context import Crawl
 from blogcrawl.crawl.driver import export, through_pipelines
 from blogcrawl.crawl.feeds import CheckedFeedExporter
@@ -22,6 +25,7 @@ class Delivery:
         self._crawl = crawl
         self._feeds = crawl.crawler.get_extension(CheckedFeedExporter)
         self._delivered: set[str] = set()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def repeat(self) -> None:
         """Writes again what this worker delivered in this run before it was restarted."""
@@ -36,9 +40,13 @@ class Delivery:
 
     async def deliver(self, blog: Blog) -> None:
         """Returns once the blog's records are written and flushed."""
-        if blog.key in self._delivered:
-            return
-        self._delivered.add(blog.key)
+        # A lease that was lost and won again brings the blog while it is still being written.
+        async with self._locks.setdefault(blog.key, asyncio.Lock()):
+            if blog.key not in self._delivered:
+                await self._write_all(blog)
+                self._delivered.add(blog.key)
+
+    async def _write_all(self, blog: Blog) -> None:
         crawl, arguments = self._crawl, self._crawl.arguments
         most = 0 if blog.is_seed else arguments.max_posts
         listed = crawl.store.posts.listed(blog.key, arguments.since, most)

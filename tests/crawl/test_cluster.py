@@ -8,6 +8,7 @@ import subprocess
 import pytest
 import trustme
 
+from blogcrawl.frontier.redis import RedisFrontier
 from blogcrawl.store import Store
 from tests.support.crawl import ROOT, Machine, Outcome, home, post_urls
 from tests.support.redis import RedisServer, require
@@ -99,6 +100,38 @@ def test_a_killed_worker_and_a_restarted_redis_lose_no_post(web, redis, workers,
     machine.launch("blogcrawl", "import", first.output, second.output, second.output).wait()
     with Store.open(machine.data) as store:
         assert sorted(post.url for post in store.posts.stream()) == ALL_POSTS
+
+
+STALL = """
+import asyncio, pathlib
+
+class Stall:
+    async def process_item(self, item):
+        pathlib.Path("stalled").touch()
+        while not pathlib.Path("go").exists():
+            await asyncio.sleep(0.02)
+        return item
+"""
+
+
+def test_a_lease_that_is_won_again_is_not_acknowledged_before_its_records(redis, workers):
+    worker, run = workers[0], "blogcrawl:walks:run:monday"
+    (worker.folder / "stall.py").write_text(STALL)
+    options = ("--run", "monday", "-s", 'ITEM_PIPELINES={"stall.Stall": 0}')
+    worker.start(home("ada"), "--depth", "0", *options)
+    redis.wait_until(lambda _: (worker.folder / "stalled").exists())
+    (name,) = map(bytes.decode, redis.client.zrange(f"{run}:workers", 0, -1))
+
+    given_up = RedisFrontier(redis.client, "walks", name, lease=60)
+    given_up.look_on("monday")
+    given_up.leave(delivered=False)
+    for _ in range(3):  # it is back after one heartbeat, and has the task again before the next
+        beat = redis.client.hget(f"{run}:state", "beat")
+        redis.wait_until(lambda client, last=beat: client.hget(f"{run}:state", "beat") != last, 20)
+
+    assert not redis.client.exists(f"{run}:results:harvest")
+    (worker.folder / "go").touch()
+    assert worker.wait().urls == post_urls(ada=3)
 
 
 def test_an_old_runs_new_posts_are_written_again_after_a_later_run(web, workers):
