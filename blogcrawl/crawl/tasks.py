@@ -43,6 +43,12 @@ class Tasks:
     async def _plan(self, task: Task) -> None:
         crawl = self._crawl
         await crawl.ask(crawl.frontier.seeds, True)
+        with crawl.frontier.kept_alive():  # ranking a large graph can outlast a lease
+            stage, tasks = await self._next_stage()
+            await crawl.ask(crawl.frontier.finish, task, asdict(stage), tasks)
+
+    async def _next_stage(self) -> tuple[Stage, list[Task]]:
+        crawl = self._crawl
         survey = await crawl.ask(Survey.of, crawl.frontier)
         stage, tasks = survey.next_scouts(crawl.arguments)
         if not tasks:
@@ -51,7 +57,7 @@ class Tasks:
                 self.record(survey)
             tasks = survey.next_harvests()
             stage = survey.stage if tasks else replace(survey.stage, phase="finished")
-        await crawl.ask(crawl.frontier.finish, task, asdict(stage), tasks)
+        return stage, tasks
 
     async def _rank(self, survey: Survey) -> Stage:
         blogs = survey.community.blogs

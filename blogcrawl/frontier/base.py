@@ -10,6 +10,7 @@ from __future__ import annotations
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
@@ -106,6 +107,10 @@ class Frontier(ABC):
 
     def hold(self, name: str) -> None:  # noqa: B027 (a lone worker holds them all)
         """Makes the task of this name go to this worker, whenever it is in the run."""
+
+    def kept_alive(self) -> AbstractContextManager[None]:
+        """Keeps this worker's leases through work that leaves it no moment to renew them."""
+        return nullcontext()
 
     def recall(self, topic: str, keys: Sequence[str] | None = None) -> Json:
         """What earlier finished runs last had remembered under `keys`, or under any key."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import logging
 import secrets
+import threading
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from itertools import chain
 from typing import Any, TypeVar
@@ -150,6 +152,21 @@ class RedisFrontier(Frontier):
 
     def hold(self, name: str) -> None:
         self._call("HSET", f"{self._prefix}holders", name, self.worker)
+
+    @contextmanager
+    def kept_alive(self) -> Iterator[None]:
+        is_over = threading.Event()
+
+        def beat() -> None:
+            while not is_over.wait(self._lease / 5):
+                with suppress(BlogcrawlError):  # the worker's own next call meets it too
+                    self._step("beat")
+
+        threading.Thread(target=beat, daemon=True).start()
+        try:
+            yield
+        finally:
+            is_over.set()
 
     def _entries(self, topic: str, keys: Sequence[str] | None) -> Iterator[tuple[str, Json]]:
         if keys is None:

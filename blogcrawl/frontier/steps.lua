@@ -34,6 +34,10 @@ function steps.leave()
   if is_open() then dismiss(me, 0) end
 end
 
+function steps.beat()
+  if is_open() and is_in_run(me) then beat() end
+end
+
 function steps.renew(session, report, receipts)
   if is_open() then
     if (call('HGET', key('sessions'), me) or session) ~= session then return 0 end

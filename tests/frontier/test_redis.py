@@ -71,6 +71,14 @@ def test_a_silence_of_everyone_counts_against_no_one(join):
     assert ada.finish(planning, {"phase": "finished"})
 
 
+def test_a_worker_that_is_kept_alive_moves_its_deadline_without_renewing(redis, join):
+    ada = join("ada", lease=0.2)
+    workers = f"blogcrawl:job:run:{ada.run.id}:workers"
+    deadline = redis.client.zscore(workers, "ada")
+    with ada.kept_alive():
+        redis.wait_until(lambda client: client.zscore(workers, "ada") > deadline + 200)
+
+
 def test_a_worker_that_leaves_hands_on_at_once_and_without_blame(join):
     ada, bob = join("ada"), join("bob")
     ada.lease(9)
