@@ -1,4 +1,4 @@
-"""One machine's turns, with pauses that outlast the process: Retry-After binds the next run too."""
+"""One machine's turns. Retry-After and Crawl-delay outlast the process, and bind the next run."""
 
 from __future__ import annotations
 
@@ -33,13 +33,15 @@ class LastingPacer:
         if wait > 0:
             await asyncio.sleep(wait)
         async with self._pacer.turn(lane) as turn:
+            self._note(lane, lane.rest)  # the process may be killed before the answer
             try:
                 yield turn
             finally:
-                if turn.pause:
-                    self._note(lane, turn.pause)
+                self._note(lane, max(turn.pause, lane.rest))
 
     def _note(self, lane: Lane, pause: float) -> None:
+        if not pause:
+            return
         now = time.time()
         self._opens = {key: opens for key, opens in self._opens.items() if opens > now}
         self._opens[lane.key] = max(self._opens.get(lane.key, 0.0), now + pause)

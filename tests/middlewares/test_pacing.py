@@ -132,6 +132,13 @@ def test_a_long_retry_after_binds_the_next_run_for_that_host_alone(site, other, 
     assert site.paths() == ["/robots.txt", "/"]
 
 
+def test_the_next_run_keeps_the_crawl_delay_from_its_first_request(site, tmp_path):
+    site["/robots.txt"] = "User-agent: *\nCrawl-delay: 1"
+    fetch(site.url(), BLOGCRAWL_DATA=tmp_path)
+    fetch(site.url("/b"), BLOGCRAWL_DATA=tmp_path)
+    assert min(rests(site.visits)) >= 0.99
+
+
 def test_the_next_run_waits_out_a_short_retry_after(site, tmp_path):
     site["/"] = [Reply(status=503, headers={"Retry-After": "2"}), "home"]
     options = {"BLOGCRAWL_DATA": tmp_path, "RETRY_TIMES": 0, "ROBOTSTXT_OBEY": False}
