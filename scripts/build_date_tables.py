@@ -17,7 +17,7 @@ from typing import Any
 from babel import Locale, localedata
 from babel.dates import format_date
 
-from blogcrawl.extract.dates.vocabulary import FOLDER, key_of, settings
+from blogcrawl.extract.dates.vocabulary import FOLDER, SOLAR, key_of, settings
 
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 SHORTEST_PREFIX = 3
@@ -62,7 +62,16 @@ def months_table(locales: list[Locale]) -> dict[str, dict[int, str]]:
         for key, numbers in (cut | names).items():
             for number in numbers:
                 table[key][number].append(language)
+    for number, names in enumerate(settings()["solar"]["months"], 1):
+        for name in names.split("|"):
+            table[key_of(name)][number].append(SOLAR)
     return {key: {n: " ".join(users) for n, users in table[key].items()} for key in table}
+
+
+def weekdays_table(locales: list[Locale]) -> dict[str, int]:
+    common = (locale for locale in locales if locale.language in settings()["common_languages"])
+    names = (name for locale in common for name in locale.days["format"]["wide"].values())
+    return dict.fromkeys(map(key_of, names), 1)
 
 
 def fillers_table(locales: list[Locale]) -> dict[str, int]:
@@ -116,6 +125,7 @@ def main() -> None:
     calendar = {
         "months": months_table(locales),
         "fillers": fillers_table(locales),
+        "weekdays": weekdays_table(locales),
         "day_first": day_first_table(locales),
     }
     write("calendar", calendar)

@@ -9,9 +9,10 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from blogcrawl.extract.dates import solar
 from blogcrawl.extract.dates.patterns import DatePattern, Sighting, sightings, yearless_sightings
 from blogcrawl.extract.dates.relative import find_relative
-from blogcrawl.extract.dates.vocabulary import month_number, writes_day_first
+from blogcrawl.extract.dates.vocabulary import is_solar_month, month_number, writes_day_first
 
 _YEARS = range(1900, 2100)
 _BUDDHIST_ERA = 543  # Thai blogs count their years from it
@@ -64,7 +65,7 @@ class DateReader:
         """The month and day of a text that says nothing else, such as "Mar 5"."""
         text = " ".join(text.split()).strip(" .,:»·|[]()–—-")
         for seen in yearless_sightings(text):
-            month = self._month(seen)
+            month = None if self._is_solar(seen) else self._month(seen)
             if (seen.start, seen.end) == (0, len(text)) and month and _day(2000, month, seen.day):
                 return month, seen.day
         return None
@@ -96,13 +97,21 @@ class DateReader:
             month_number(seen.month, self.language) if isinstance(seen.month, str) else seen.month
         )
 
+    def _is_solar(self, seen: Sighting) -> bool:
+        if isinstance(seen.month, str):
+            return is_solar_month(seen.month)
+        return seen.year in solar.YEARS and (self.language or "").lower().startswith(("fa", "ps"))
+
     def _resolve(self, seen: Sighting, now: datetime) -> str | None:
         if seen.year is None or (month := self._month(seen)) is None:
             return None
         year = _full_year(seen.year, now)
-        day = _day(year, month, seen.day)
-        if seen.either_order:
-            day = self._choose(day, _day(year, seen.day, month), seen, now)
+        if self._is_solar(seen):
+            day = solar.gregorian(seen.year, month, seen.day)
+        elif seen.either_order:
+            day = self._choose(_day(year, month, seen.day), _day(year, seen.day, month), seen, now)
+        else:
+            day = _day(year, month, seen.day)
         return (datetime.combine(day, seen.time) if seen.time else day).isoformat() if day else None
 
     def _choose(

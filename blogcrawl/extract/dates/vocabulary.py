@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import orjson
 
 FOLDER = files(__package__)
+SOLAR = "solar"  # stands for a language, among the users of a Solar Hijri month's name
 _ACCENTS = re.compile("[\u0300-\u036f\u200c-\u200f]")
 WORD = re.compile(r"""\d+|[^\s\d.,،;:/|·•()\[\]"'’‘«»<>–—_-]+""")
 _LONGEST_NAME = 8  # words
@@ -71,6 +72,14 @@ def month_number(key: str, language: str | None) -> int | None:
     else:
         numbers = list(meanings) if len(key) >= _SAFE_LENGTH or not key.isascii() else []
     return numbers[0] if len(numbers) == 1 else None
+
+
+def is_solar_month(key: str) -> bool:
+    return SOLAR in table("calendar")["months"][key].values()
+
+
+def is_weekday(word: str) -> bool:
+    return key_of(word) in table("calendar")["weekdays"]
 
 
 def writes_day_first(language: str) -> bool | None:

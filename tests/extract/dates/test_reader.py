@@ -219,3 +219,22 @@ def test_any_text_gives_real_dates_that_do_not_overlap(text):
 )
 def test_a_date_is_read_the_same_among_other_words(day, language, line):
     assert read(line.format(format_date(day, "long", language)), language) == day.isoformat()
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "iso"),
+    [
+        ("شنبه ۲۱ اردیبهشت ۱۳۹۸ 13:59", None, "2019-05-11T13:59:00"),
+        ("1 فروردين 1400", None, "2021-03-21"),
+        ("۳۰ اسفند ۱۳۹۹", "fa", "2021-03-20"),
+        ("۳۰ اسفند ۱۳۹۸", "fa", None),
+        ("۱۴۰۱/۰۶/۳۱", "fa-IR", "2022-09-22"),
+        ("1401/06/31", "en", None),
+    ],
+)
+def test_solar_hijri_dates_are_converted(text, language, iso):
+    assert read(text, language) == iso
+
+
+def test_a_solar_month_without_its_year_is_no_gregorian_month():
+    assert DateReader("fa").find_yearless("۲۱ اردیبهشت") is None
