@@ -112,6 +112,11 @@ def lineage(element: Element) -> tuple[Element, ...]:
     return (element, *element.iterancestors())
 
 
+def block_of(element: Element) -> Element:
+    """The nearest block that is or holds the element."""
+    return element if element.tag in BLOCKS else next(element.iterancestors(*BLOCKS), element)
+
+
 def is_in_link(element: Element) -> bool:
     return any(above.tag == "a" for above in lineage(element))
 

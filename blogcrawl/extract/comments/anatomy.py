@@ -11,6 +11,7 @@ from itertools import islice, pairwise
 from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.author import Name, names_around
 from blogcrawl.extract.comments.controls import LONGEST_CONTROLS, without_controls
+from blogcrawl.extract.comments.labels import is_label
 from blogcrawl.extract.comments.one_line import parted
 from blogcrawl.extract.comments.roles import Roles
 from blogcrawl.extract.comments.stamp import LONGEST_BYLINE, Stamp, find_stamp
@@ -18,7 +19,7 @@ from blogcrawl.extract.dates import dates_on
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.lines import Line, joined, lines_in
-from blogcrawl.extract.text import HEADINGS, raw_text
+from blogcrawl.extract.text import HEADINGS, block_of, raw_text
 from blogcrawl.model import Comment
 
 Item = Sequence[Element]  # one comment's element, or its run of siblings
@@ -74,8 +75,17 @@ def dissect_lines(items: Sequence[tuple[Item, list[Line]]], document: Document) 
 
 def _read(item: Item, document: Document, nested: Container[Element]) -> Anatomy:
     roles = Roles(item, document)
-    lines = lines_in(item, lambda element: element in nested or roles.is_furniture(element))
+    lines = lines_in(item, lambda inner: _is_apart(inner, nested) or roles.is_furniture(inner))
     return _anatomy(item, lines, roles, document)
+
+
+def _is_apart(element: Element, nested: Container[Element]) -> bool:
+    """Whether it is another comment, a list of others' terms and texts, or the form's heading."""
+    if element.tag == "dl" and len(element) and element[0] in nested:
+        return True
+    if element.tag in HEADINGS and (following := element.getnext()) is not None:
+        return following.tag == "form" and is_label(element)
+    return element in nested
 
 
 def _anatomy(item: Item, lines: list[Line], roles: Roles, document: Document) -> Anatomy:
@@ -143,4 +153,9 @@ def _text_lines(anatomy: Anatomy) -> list[Line]:
 
 def _weight(lines: list[Line]) -> int:
     """A subject line may be longer than the comment under it."""
-    return sum(1 if line.pieces[0].owner.tag in HEADINGS else 2 * len(line.text) for line in lines)
+    return sum(1 if is_subject(line) else 2 * len(line.text) for line in lines)
+
+
+def is_subject(line: Line) -> bool:
+    block = block_of(line.pieces[0].owner)
+    return block.tag in HEADINGS or bool(signs.SUBJECT_CLASS.search(block.get("class", "")))

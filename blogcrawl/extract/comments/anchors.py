@@ -64,6 +64,7 @@ def _scopes(document: Document, areas: list[Element], body: Sequence[Element]) -
             yield from _following(label, _LEVELS_ABOVE_LABEL)
         if areas[0].find(".//textarea") is not None:  # only the form may have a name we know
             yield from _between_label_and(areas[0])
+            yield from document.once(hinted_boxes)
     elif signs.TELLING_NAME.search(document.once(PageNames).joined):
         # A theme that names its parts would have named, headed or counted its comments.
         yield from _announced(document)

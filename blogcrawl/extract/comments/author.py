@@ -8,12 +8,14 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from blogcrawl.extract.comments import signs
+from blogcrawl.extract.comments.controls import without_controls
 from blogcrawl.extract.comments.roles import Roles
 from blogcrawl.extract.comments.stamp import END_LINES, LONGEST_BYLINE, Stamp, line_with, text_in
+from blogcrawl.extract.dates.vocabulary import is_weekday
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.names import BY
 from blogcrawl.extract.lines import Line, Piece
-from blogcrawl.extract.text import HEADINGS, squash
+from blogcrawl.extract.text import HEADINGS, block_of, contains, squash
 
 _LONGEST_NAME = 70
 _MOST_NAME_WORDS = 5
@@ -63,6 +65,14 @@ def _names_near(stamp: Stamp, lines: list[Line]) -> Iterator[Name]:
     yield from in_same_text
     if stamp.line + 2 < len(lines) and _is_set_off(lines, stamp.line + 1):
         yield from _names_in_line(lines, stamp.line + 1)
+    if (said := without_controls(lines[stamp.line + 1 :]))[1:] and _is_signature(*said[-2:]):
+        yield from _names_in_line(lines, lines.index(said[-1]))
+
+
+def _is_signature(text: Line, last: Line) -> bool:
+    """Whether the last line has a box of its own, under that of the text."""
+    box = block_of(last.pieces[0].owner)
+    return box.tag not in ("p", "li", "pre") and not contains(box, text.pieces[-1].owner)
 
 
 def _ends_in_by(text: str) -> bool:
@@ -124,7 +134,8 @@ def _cleaned(text: str, most_words: int = _MOST_NAME_WORDS, is_whole: bool = Fal
     for part in [text] if is_whole else _SEPARATOR.split(signs.CLOCK.sub(" | ", text)):
         name = part if is_whole else _without_glue(part)
         fits = len(name) <= _LONGEST_NAME and name.count(" ") < most_words
-        if fits and not signs.CONTROL.fullmatch(name) and not _WEEKDAY.fullmatch(name):
+        is_control = signs.CONTROL.fullmatch(name) or signs.CONTROL.fullmatch(part)
+        if fits and not is_control and not _WEEKDAY.fullmatch(name):
             return name
     return None
 
@@ -133,10 +144,16 @@ def _without_glue(text: str) -> str:
     name = signs.BEFORE_NAME.sub("", text.strip())
     if not signs.SAYS.search(name):
         name = _PHRASE.sub("", name)
-    while (shorter := signs.AFTER_NAME.sub("", name)) != name:
+    while (shorter := _without_weekday(signs.AFTER_NAME.sub("", name))) != name:
         name = shorter
     opening = text[: text.find(name)][-1:]
     return opening + name if opening in _CLOSING and _CLOSING[opening] in name else name
+
+
+def _without_weekday(text: str) -> str:
+    """Only after a word such as "on", since Domingo and Sabato are also surnames."""
+    before, _, last = text.rpartition(" ")
+    return before if is_weekday(last) and signs.AFTER_NAME.search(before) else text
 
 
 def _shows(piece: Piece, stamp: Stamp) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from itertools import islice, takewhile
 
-from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect
+from blogcrawl.extract.comments.anatomy import Anatomy, Item, dissect, is_subject
 from blogcrawl.extract.comments.lookalikes import are_teasers
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
@@ -84,4 +84,5 @@ def is_line(element: Element) -> bool:
 
 def _words_in(sample: list[Anatomy]) -> int:
     """The length of the longest text, where most of the sample are whole comments."""
-    return max(len(words(found.comment.text[:200])) for found in sample) if are_whole(sample) else 0
+    texts = (found.comment.text for found in sample if not all(map(is_subject, found.text_lines)))
+    return max((len(words(text[:200])) for text in texts), default=0) if are_whole(sample) else 0

@@ -19,9 +19,14 @@ _LINKED_SAMPLE = 12
 
 
 def comment_link(item: Item, most_links: int = _MOST_LINKS) -> Element | None:
-    """The item's first link to a comment."""
+    """The item's first link to a comment at its post's address."""
     links = (link for part in item for link in islice(part.iter("a"), most_links))
-    return next((link for link in links if signs.COMMENT_ANCHOR.search(link.get("href", ""))), None)
+    anchored = (link for link in links if signs.COMMENT_ANCHOR.search(link.get("href", "")))
+    return next((link for link in anchored if not _names_no_post(link)), None)
+
+
+def _names_no_post(link: Element) -> bool:
+    return bool(signs.COMMENT_ADDRESS.search(link.get("href", "")))
 
 
 def are_of_other_posts(items: list[Item], document: Document) -> bool:
@@ -53,10 +58,10 @@ def are_teasers(sample: list[Anatomy], document: Document) -> bool:
 def _is_teaser(found: Anatomy, document: Document) -> bool:
     """Whether its text is a link, or a headline in its byline leads to another post."""
     pieces = (piece for line in found.text_lines[:1] for piece in line.pieces)
-    if found.text_lines and all(links_over(piece.owner) for piece in pieces):
+    if found.text_lines and all(_links_away(piece.owner) for piece in pieces):
         return not found.text_lines[0].text.startswith(("http", "www.", "@"))
     lines = (*found.byline, *found.text_lines[:1])
-    for link in (a for line in lines for a in links_over(line.pieces[0].owner)):
+    for link in (a for line in lines for a in _links_away(line.pieces[0].owner)):
         label, post = text_of(link), post_at(link.get("href"), document)
         is_headline = len(label.split()) > 3 and not _is_date_or_control(label)
         if (
@@ -66,6 +71,10 @@ def _is_teaser(found: Anatomy, document: Document) -> bool:
         ):
             return True
     return False
+
+
+def _links_away(element: Element) -> list[Element]:
+    return [link for link in links_over(element) if not _names_no_post(link)]
 
 
 def links_over(element: Element) -> list[Element]:

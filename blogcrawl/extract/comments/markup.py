@@ -9,6 +9,7 @@ from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy, dissect
 from blogcrawl.extract.comments.boxes import SAMPLE, with_definitions
 from blogcrawl.extract.comments.lookalikes import are_of_other_posts
+from blogcrawl.extract.comments.stamp import LONGEST_BYLINE
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator import detect_engine
@@ -19,6 +20,7 @@ _BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote",
 _AREAS = _BOXES | {"ol", "ul", "aside", "form", "footer", "h2", "h3", "h4"}
 _FULL = 3  # a name counts two, and a date one
 _MOST_KINDS = 12
+_MOST_HINTS = 3  # the first may be only a counter
 _ASIDE_LEVELS = 4
 
 
@@ -40,7 +42,8 @@ def named_areas(document: Document) -> list[Element]:
 
 def hinted_boxes(document: Document) -> list[Element]:
     """Boxes whose names allow for comments without proving them. Call it through `once`."""
-    boxes = document.once(named_elements)[:1]
+    named = islice(document.once(named_elements), _MOST_KINDS)
+    boxes = list(islice((box for box in named if not is_aside(box)), _MOST_HINTS))
     for hint in document.once(PageNames).named_with(signs.HINT_STEMS)[:1]:
         # A nickname is a few levels down in the list.
         boxes.append(hint if len(hint) else [hint, *hint.iterancestors()][:_ASIDE_LEVELS][-1])
@@ -60,6 +63,21 @@ def marked_comments(document: Document) -> list[Anatomy]:
         if highest == _FULL:
             break
     return _read(best, document) if best else []
+
+
+def lone_comment(document: Document) -> list[Anatomy]:
+    """A box that is named as a comment and reads fully as one, with no list around it."""
+    for kind in reversed(_kinds(document)):
+        if len(kind) == 1 and _may_be_comments(kind, document) and not _is_page(kind[0]):
+            found = _read(kind, document)
+            if found and _fullness(found[0]) == _FULL and not _has_more_bylines(found[0]):
+                return found
+    return []
+
+
+def _has_more_bylines(anatomy: Anatomy) -> bool:
+    short = (line.text for line in anatomy.lines if len(line.text) <= LONGEST_BYLINE)
+    return sum(bool(signs.DATE_HINT.search(text)) for text in short) > 1
 
 
 def _may_be_comments(kind: list[Element], document: Document) -> bool:

@@ -12,6 +12,7 @@ from blogcrawl.extract.text import text_of
 _NUMBERED = r"/comment-page-\d+|[?&](?:cpage|comments?[-_]?page)=\d+|[?&]page=\d+(?=#comments)"
 _UNNUMBERED = r"/comments(?=/?(?:#|$))"
 _COMMENT_PAGE = re.compile(f"(?P<numbered>{_NUMBERED})|{_UNNUMBERED}", re.I)
+_FRAGMENT_NUMBER = re.compile(r"#\D*(\d+)$")
 _SOME = re.compile(r"[1-9]")
 
 
@@ -23,7 +24,13 @@ def post_key(url: str) -> str:
 def post_at(href: str | None, document: Document) -> str:
     """The `post_key` of the page that a link leads to."""
     is_here = not href or href.startswith("#")
-    return post_key((not is_here and document.absolute(href)) or document.url)
+    return post_key(_without_comment((not is_here and document.absolute(href)) or document.url))
+
+
+def _without_comment(url: str) -> str:
+    """A comment's own address may repeat its number in the query, as in ?cid=7#comment-7."""
+    number = _FRAGMENT_NUMBER.search(url) if "=" in url and COMMENT_ANCHOR.search(url) else None
+    return re.sub(rf"[?&](?!p=|id=)[\w-]+={number[1]}(?=#)", "", url) if number else url
 
 
 def comment_pages(document: Document) -> list[str]:

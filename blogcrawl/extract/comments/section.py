@@ -10,7 +10,7 @@ from blogcrawl.extract.comments import signs
 from blogcrawl.extract.comments.anatomy import Anatomy
 from blogcrawl.extract.comments.labels import is_label, reply_forms
 from blogcrawl.extract.comments.linked_data import described_comments
-from blogcrawl.extract.comments.markup import marked_comments, named_areas
+from blogcrawl.extract.comments.markup import lone_comment, marked_comments, named_areas
 from blogcrawl.extract.comments.nesting import nested_comments
 from blogcrawl.extract.comments.paging import comment_pages
 from blogcrawl.extract.comments.signature import signed_comments
@@ -40,6 +40,7 @@ def find_comments(document: Document, body: Sequence[Element] = ()) -> CommentSe
 def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection:
     areas = document.once(named_areas)
     found = marked_comments(document) or signed_comments(document, areas, body)
+    found = found or lone_comment(document)
     comments = nested_comments([anatomy for anatomy in found if _is_worth_keeping(anatomy)])
     comments = comments or described_comments(document)
     boxes = [part for anatomy in found for part in anatomy.item]

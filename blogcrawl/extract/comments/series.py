@@ -15,7 +15,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.entries.layout import shape_of
 from blogcrawl.extract.generator.selectors import PageNames
-from blogcrawl.extract.text import BLOCKS, HEADINGS
+from blogcrawl.extract.text import BLOCKS, HEADINGS, block_of
 
 _MOST_SERIES = 8
 _MOST_BYLINE_LINKS = 6
@@ -61,10 +61,6 @@ def _promise(series: Series, anchors: list[Anchor]) -> tuple[bool, bool, bool, i
 def _dates_the_post(date: Element, document: Document) -> bool:
     above = date.getprevious()
     return above is not None and above.tag in HEADINGS[:3] and is_posts_title(above, document)
-
-
-def block_of(date: Element) -> Element:
-    return date if date.tag in BLOCKS else next(date.iterancestors(*BLOCKS), date)
 
 
 def _build(date: Element) -> tuple[object, ...]:

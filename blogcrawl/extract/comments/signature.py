@@ -16,12 +16,12 @@ from blogcrawl.extract.comments.boxes import (
 from blogcrawl.extract.comments.evidence import are_comments
 from blogcrawl.extract.comments.labels import counters_on
 from blogcrawl.extract.comments.markup import hinted_boxes
-from blogcrawl.extract.comments.series import block_of, likeliest_series
+from blogcrawl.extract.comments.series import likeliest_series
 from blogcrawl.extract.comments.stamp import LONGEST_BYLINE
 from blogcrawl.extract.comments.unboxed import unboxed_comments
 from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.text import common_ancestor, lineage, raw_text
+from blogcrawl.extract.text import block_of, common_ancestor, lineage, raw_text
 
 _JUDGED = 6  # one reader may well have written the first few
 

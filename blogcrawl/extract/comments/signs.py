@@ -50,11 +50,20 @@ _CONTROLS = r"""
     zitieren zum~antworten~anmelden rate~this
     expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
     your~comment~is~awaiting~moderation
+    bearbeiten löschen melden modifier supprimer signaler citer editar eliminar borrar citar
+    modifica elimina редактировать изменить удалить цитировать жалоба ссылка edytuj usuń cytuj
+    編集 削除 编辑 編輯 删除 引用 수정 삭제 신고
+    no~(?:title|subject) 無題 无标题 без~темы
 """
 
 # Text.
 LABEL = _pattern(r"\b{}\b|{}", _COMMENTS, _UNSPACED_COMMENTS)
-BARE_LABEL = _pattern(r"[\W\d]*(?:{}|{})[\W\d]*", _COMMENTS, _UNSPACED_COMMENTS)
+BARE_LABEL = _pattern(
+    r"[\W\d]*(?:{}~)?(?:{}|{})[\W\d]*",
+    "total all alle reader readers’? user всего все toplam",
+    _COMMENTS,
+    _UNSPACED_COMMENTS,
+)
 COMMENTS_ON = _pattern(r"[ck]omm?ent\w*\s{}\s", "on for to sur zu su en sobre para")
 NOT_THIS_POST = _pattern(
     r"\b{}|最近|最新",
@@ -70,13 +79,13 @@ REPLY_OPENING = _pattern(r"\W*{}(?![a-z])", _REPLIES)
 SPEECH = _pattern(r"\b{}\b", _SAYS + _REPLIES)
 DATE_HINT = re.compile(
     r"\d:\d\d|\d[./-]\d\d?[./-]’?\d\d|\b\d\d?\D{1,18}(?:19|20)\d\d(?!\d)"
-    r"|\d年\s?\d|\d ?[天日時时分]\w?前"
+    r"|\d ['’]\d\d\b|\d年\s?\d|\d ?[天日時时分]\w?前"
     r"|\b(?:ago|назад|trước|πριν|geleden|temu)\b|\b(?:hace|vor|il y a|há)\s\d"
-    r"|\d\s\w+ (?:her|fa|sedan|siden|sitten|önce|atrás)$"
+    r"|\d\s\w+ (?:her|zuvor|fa|sedan|siden|sitten|önce|atrás)$"
 )
 DATE_AND_COLON = re.compile(r"[\s:./-]\d{2,4}(?:\s?[ap]\.?m\.?)?[)\]]?(?: \w+)?\s?:\s+(?=\S)", re.I)
 SIGN_OFF = re.compile(r"[-–—~#]\s?\D|(?:posted|comment) by\b", re.I)
-SENTENCE_END = re.compile(r"[!?,]$|\w{4}\.$")
+SENTENCE_END = re.compile(r"[!?,。！？]$|\w{4}\.$")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 REMOVED = _pattern(r"\W*(?:this~comment~(?:has~been|was)~(?:removed|deleted).*|deleted|removed)\W*")
 
@@ -108,13 +117,15 @@ AUTHOR_CLASS = _pattern(
 )
 DATE_CLASS = _pattern(r"(?<!up){}", "date time published")
 TEXT_CLASS = _pattern(r"(?:^|\s)[\w-]*?{}(?:\s|$)", "content text body message txt")
+SUBJECT_CLASS = _pattern(r"{}(?:\s|$)", "title subject")
 CONTROL_CLASS = _pattern(
     r"(?:^|[\s_-]){}(?:[\s_-]|$)",
     """reply edit actions? controls? tools votes? voting ratings? likes? share report says avatar
-    screen-reader sr-only invisible moderation badge karma""",
+    screen-reader sr-only invisible moderation badge karma dropdown""",
 )
 DEPTH_CLASS = re.compile(r"(?:depth|level)[-_]?(\d{1,3})\b")
 
 # Addresses.
 COMMENT_ANCHOR = re.compile(r"#(?:[\w-]*comment[\w-]*?(?:\d|[\da-f]{12})|(?:c|cmt)[-_]?\d+$)", re.I)
+COMMENT_ADDRESS = re.compile(r"/comments?/[\da-f]+/?(?:#|$)")  # it does not tell of which post
 CONTROL_ADDRESS = re.compile(r"^$|^javascript:|^#|replytocom=|#respond$|wp-login", re.I)

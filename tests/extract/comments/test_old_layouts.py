@@ -32,6 +32,12 @@ LAYOUTS = {
     "two rows": "<tr><td><b>{who}</b></td><td>{when}</td></tr><tr><td>{lines}</td></tr>",
     "letterhead": "<table><tr><th>From:<td>{who}<tr><th>Date:<td>{when}</table><div>{lines}</div><div>(<a href=?to={n}>Reply</a>)</div>",
     "rated": "<div><h4>{who} <small>{when}</small></h4>{paragraphs}<a href=#comment-{n}>Link</a> | <a href=#to-{n}>Reply</a><div>Not rated yet</div></div>",
+    "date above, name below": "<div><div>{when}</div><div>{lines}</div><div><span>{who}</span></div></div>",
+    "subject and footer": "<div><h4>No title</h4><div>{lines}</div><ul><li>{when}<li>{who}<li><a href=/?edit={n}>編集</a></ul></div>",
+    "subject in the byline's box": "<div><ul><li class=title>Re: what the tide does to the birds<li>{who} on {when}</ul><div>{lines}</div></div>",
+    "own address": "<div><b>{who}</b><h4><a href=/comment/{n}#comment-{n}>On the birds of the flats</a></h4><small>{when}</small>{paragraphs}</div>",
+    "number in the query": "<div>{paragraphs}<p>Posted by: {who} | <a href=?cid={n}#comment-{n}>{when}</a></p></div>",
+    "labelled fields": "<div><div><span>Date:</span> <span>{when}</span></div><div><span>From:</span> <b>{who}</b></div>{paragraphs}</div>",
     "one line": "<p>{who} wrote on {when}: {text}</p>",
     "one line, signed": "<p>{text} <small>— {who}, {when}</small></p>",
     "one line, date last": "<div><b>{who}</b>: {text} <span>{when}</span></div>",
@@ -98,6 +104,7 @@ def test_several_timed_comments_under_a_known_body_need_no_label(layout):
         "{who} said this on {when}",
         "Am {when} schrieb {who}:",
         "Scritto da {who} il {when}",
+        "Autor: {who} dnia niedziela, {when}",
         "Skrivet av {who} den {when}",
         "{who} írta: {when}",
         "{who} 于 {when} 说：",
@@ -107,6 +114,31 @@ def test_several_timed_comments_under_a_known_body_need_no_label(layout):
 def test_a_name_without_markup_loses_the_words_around_it(byline):
     comments = written(f"<div><p>{byline}</p>{{paragraphs}}</div>")
     assert read(find_comments(page(f"{ARTICLE}<h3>Comments</h3>{comments}")).comments) == expected()
+
+
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize("form", ["", f"<div class=comment_form>{FORM}</div>"])
+def test_a_list_that_is_named_like_one_comment_is_split(count, form):
+    comments = written("<div><span class=name>{who}</span> <i>{when}</i>{paragraphs}</div>", count)
+    markup = f"<div class=post>{ARTICLE}</div><div class=comment_wrapper>{comments}</div>{form}"
+    assert read(find_comments(page(markup)).comments) == expected(count)
+
+
+def test_a_lone_named_comment_needs_no_list_and_keeps_no_menu():
+    markup = (
+        f"<div class=post>{ARTICLE}</div><div class=comment><b class=author>Bo</b>"
+        "<span class=date title=2020-03-06>2020</span><div class=dropdown-content>Mute this</div>"
+        "<div class=body>Well seen.</div></div>"
+    )
+    assert read(find_comments(page(markup)).comments) == [("Bo", "2020-03-06", ["Well", "seen."])]
+
+
+def test_replies_in_a_list_of_terms_stay_out_of_the_comment_that_they_answer():
+    opening = "<dl><dt>{who} <a href=#comment-{n}>{when}</a></dt><dd>{paragraphs}"
+    markup = f"{ARTICLE}<h3>Comments</h3><div>{written(opening)}{'</dd></dl>' * 4}</div>"
+    comments = find_comments(page(markup)).comments
+    assert read(comments) == expected()
+    assert [comment.parent for comment in comments] == [None, 0, 1, 2]
 
 
 def test_undated_comments_need_a_reply_form():
