@@ -11,6 +11,7 @@ from zlib import crc32
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.entries.words import JUMP
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.text import letters, raw_text
 from blogcrawl.model import Resource
@@ -18,7 +19,6 @@ from blogcrawl.model import Resource
 SITEMAP, LINK = "sitemap", "link"  # the methods of entries that are only an address
 
 _ENDS_IN_DAY = re.compile(r"[/=](?:19|20)\d\d[/-]\d\d[/-]\d\d$")
-_JUMP = re.compile(r"more(?:-\d+)?|extended|comments?|respond|cutid\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +88,7 @@ def entries_of(
     here = urls.page_key(page_url)
     entries, namesakes = [], Counter[str]()
     for draft, link, key in reversed([*zip(drafts, links, keys, strict=True)]):
-        url, anchor = urls.clean(link) or link, link.partition("#")[2]
-        anchor = "" if _JUMP.fullmatch(anchor) else anchor
+        url, anchor = urls.clean(link) or link, JUMP.sub("", link).partition("#")[2]
         is_anchored = bool(anchor) and (sharing[key] > 1 or _lists_posts(key))
         has_page = key != here and sharing[key] == 1 and not is_anchored
         if not has_page:

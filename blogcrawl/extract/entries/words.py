@@ -18,8 +18,10 @@ TAXONOMY_ADDRESS = re.compile(
 FORUM_ADDRESS = re.compile(
     r"view(?:topic|forum)|showthread|forumdisplay|/(?:threads|forums?)/", re.I
 )
+# Anchors within a post: where its excerpt ends, and those too that lead to its other parts.
+CUT = re.compile(r"#(?:more[-\d]*|extended|cutid\d+)$", re.I)
 JUMP = re.compile(
-    r"#(?:|more[-\d]*|extended|cutid\d+|\w*comments?(?:[-_]\D*)?|respond|trackbacks?|notes|disqus_thread|links)$",
+    rf"{CUT.pattern}|#(?:|\w*comments?(?:[-_]\D*)?|respond|trackbacks?|notes|disqus_thread|links)$",
     re.I,
 )
 NOT_A_PAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|zip|gz|mp[34]|xml|rss2?|atom)$", re.I)

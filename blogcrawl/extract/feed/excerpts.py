@@ -7,6 +7,7 @@ import re
 from blogcrawl import urls
 from blogcrawl.extract.document import fragment
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.entries.words import CUT
 from blogcrawl.extract.text import raw_text, squash
 
 # A longer text that ends in a bare ellipsis is trailing off, not cut off.
@@ -23,7 +24,6 @@ _READ_MORE = re.compile(
     r"|contin[uú]ar? leyendo|続きを読む|阅读全文|閱讀全文|继续阅读|더 보기)",
     re.I,
 )
-_JUMP_FRAGMENT = re.compile(r"#(?:more(?:-\d+)?|extended|cutid\d+)$")
 _FOOTER_CLASSES = frozenset(("feedflare", "blogger-post-footer", "medium-feed-link"))
 _SYNDICATION_NOTE = re.compile(
     r"appeared first on|first appeared on|was originally published (?:in|on)|erschien zuerst auf"
@@ -75,7 +75,7 @@ def _drop_read_more(body: Element, text: str, url: str | None) -> bool:
 
 def is_read_more(label: str, href: str) -> bool:
     """Whether a link to a post invites the reader to the rest of it."""
-    return bool(_READ_MORE.match(label) or _JUMP_FRAGMENT.search(href))
+    return bool(_READ_MORE.match(label) or CUT.search(href))
 
 
 def is_cut(text: str) -> bool:
