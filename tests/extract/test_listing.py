@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from blogcrawl.extract.listing import find_listing
 from tests.support.listings import (
     HOME,
+    NOW,
     day,
     document,
     entries,
@@ -269,3 +270,10 @@ def test_dates_in_a_few_titles_do_not_cut_an_undated_list_short():
         for n, title in enumerate(titles)
     )
     assert [draft.title for draft in find_listing(page(cards))] == titles
+
+
+def test_a_clock_under_the_blogs_name_does_not_make_its_front_page_a_post():
+    layout = f"<div><div>{LINK}</div>{{body}}<div>{{date}}</div></div>"
+    top = f"<title>Shore</title><h1>Shore</h1><div>{NOW:%d.%m.%Y, %H:%M}</div>"
+    found = find_listing(document(f"{top}<div>{entries(layout)}</div>"))
+    assert [draft.title for draft in found[:2]] == [title(0), title(1)]

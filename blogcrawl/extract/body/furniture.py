@@ -12,6 +12,7 @@ from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.text import (
     BLOCKS,
     HEADINGS,
+    block_of,
     length_up_to,
     names_of,
     text_of,
@@ -66,17 +67,11 @@ def _byline(draft: Draft) -> Iterator[Element]:
         source = draft.sources.get(field)
         if source is None or length_up_to(source, _LONGEST_LINE) > _LONGEST_LINE:
             continue
-        line = _line_of(source)
+        line = block_of(source)
         if line not in draft.body[:1] and length_up_to(line, _LONGEST_LINE) <= _LONGEST_LINE:
             yield line
         elif _stands_alone(source):
             yield source
-
-
-def _line_of(element: Element) -> Element:
-    if element.tag in BLOCKS:
-        return element
-    return next(element.iterancestors(*BLOCKS), element)
 
 
 def _stands_alone(element: Element) -> bool:
@@ -136,16 +131,16 @@ def _unlinked_length(box: Element) -> int:
 
 def _labelled_links(part: Element) -> Iterator[Element]:
     """A label such as "Related posts" or "Tags:", and the links that follow it."""
-    labels = filter(_is_label, part.iterdescendants(*HEADINGS, "strong", "b", "p", "div"))
+    labels = filter(_is_label, part.iterdescendants(*HEADINGS, "strong", "b", "p", "div", "dt"))
     for label in islice(labels, _MOST_OF_A_KIND):
         text = _opening_text(label)
-        line = _line_of(label)
+        line = block_of(label)
         if line is part:
             continue
         if length_up_to(line, _LONGEST_LABEL) > len(text):
             if _is_links(line, beside=len(text)):
                 yield line
-        elif (links := line.getnext()) is not None and _is_links(links):
+        elif (links := line.getnext()) is not None and (_is_links(links) or _is_teasers(links)):
             yield from (line, links)
 
 
@@ -158,6 +153,13 @@ def _opening_text(element: Element) -> str:
 def _is_label(element: Element) -> bool:
     text = _opening_text(element)
     return 2 < len(text) <= _LONGEST_LABEL and bool(_LINK_LABEL.fullmatch(text.strip().lower()))
+
+
+def _is_teasers(box: Element) -> bool:
+    """Whether it is a list in which each item opens with a link."""
+    items = list(islice(box.iter("li"), _MOST_OF_A_KIND))
+    are_linked = all(not _opening_text(i).strip() and i.find("a") is not None for i in items)
+    return len(items) > 1 and are_linked and length_up_to(box, _LONGEST_BOX) <= _LONGEST_BOX
 
 
 def _is_links(box: Element, beside: int = 0) -> bool:

@@ -59,7 +59,11 @@ def shows_one_post(document: Document) -> bool:
     if not headlines or page.period:
         return False
     layout = document.once(Layout)
-    groups = group_by_path(list(by_mark(document.once(datelines))))
+    # The top of a front page may show the current time.
+    today = f"{document.fetched:%Y-%m-%d}" if page.is_front else None
+    groups = group_by_path(
+        list(by_mark([d for d in document.once(datelines) if d.iso[:10] != today]))
+    )
     lone = [layout.position[marks[0]] for marks in groups if len(marks) == 1]
     listed = [mark for marks in groups if len(marks) > 1 for mark in marks]
     stops = sorted(layout.position[element] for element in (*teasers, *listed))

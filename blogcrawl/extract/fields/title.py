@@ -85,10 +85,14 @@ def _is_masthead(
 ) -> bool:
     """Whether `upper`, though the window's title has it, is the blog's name over the title."""
     outline, declared = around.outline, _declared_titles(document)
-    if lower.block <= upper.block or outline.blocks[lower.block].tag not in HEADINGS:
+    if lower.block <= upper.block or lower.text in upper.text:
         return False
-    if lower.text in upper.text or not declared or upper.text not in declared[-1]:
+    if not declared or upper.text not in declared[-1]:
         return False
+    is_apart = not outline.holds(outline.common_block(lower.block, around.start), upper.block)
+    if outline.blocks[lower.block].tag not in HEADINGS:
+        is_framing = declared[-1].startswith(lower.text) and declared[-1].endswith(upper.text)
+        return is_framing and is_apart and len(upper.text.split()) <= _NAME_WORDS
     if lower.is_declared:
         return lower.text in declared[-1] and upper.text not in declared[:-1]
     # Many hand-made blogs give every page the same window title.
@@ -96,7 +100,7 @@ def _is_masthead(
         len(declared) == 1
         and len(upper.text.split()) <= min(_NAME_WORDS, len(words(lower.text)))
         and lower.block < around.start
-        and not outline.holds(outline.common_block(lower.block, around.start), upper.block)
+        and is_apart
     )
 
 

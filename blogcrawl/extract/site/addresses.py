@@ -17,12 +17,12 @@ _FILE = re.compile(
 )
 _PAGE_NUMBER = re.compile(
     r"(?:/(?:page|pagina|página|seite|strona|sida|side)[/_-]?|/index[_-]?|/(?-i:P)"
-    r"|[?&](?:paged?|pag|pg|pagina|seite|query-\d+-page)=)(\d{1,5})(?:\.\w+)?(?=$|[?&])",
+    r"|\?page|[?&](?:paged?|pag|pg|pagina|seite|query-\d+-page)=)(\d{1,5})(?:\.\w+)?(?=$|[?&])",
     re.I,
 )
 _OFFSET = re.compile(r"[?&](?:skip|offset|start|startat|from|before|updated-max|cursor)=", re.I)
 _PERIOD = re.compile(
-    r"(?:/|[?&](?:m|y|year|month|date|archive)=)"
+    r"(?:/|[/-](?:date|archives?)-|[?&](?:m|y|year|month|date|archive)=)"
     r"((?:19|20)\d\d)(?:[/_-]?(0[1-9]|1[0-2]))?(?:_\d\d_archive)?(?:\.s?html?|\.php)?$"
 )
 _DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-](0[1-9]|[12]\d|3[01]))?(?!\d)")

@@ -54,6 +54,7 @@ def test_late_pictures_and_players_keep_their_address():
         '<div class="sharedaddy"><h3>Share this:</h3><a href="/x">Print</a></div>',
         '<div>Share: <a href="https://twitter.com/intent/tweet?url=x">Tweet</a></div>',
         '<h3>Related posts</h3><ul><li><a href="/a">Another walk</a></li></ul>',
+        f"<dl><dt>関連記事<dd><ul>{f'<li><a href=/a>A walk</a><p>{PROSE}</p>' * 2}</ul></dl>",
         '<p>Tags: <a href="/a">birds</a>, <a href="/b">water</a></p>',
         '<p style="display: none">Buy now</p>',
     ],

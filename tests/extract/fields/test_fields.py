@@ -25,6 +25,10 @@ def meta(**values):
         ("<h1><a href=/>Shore Notes</a></h1><h3>Spring tides</h3>", "Shore Notes"),
         ('<h1>Spring tides<a href="#t">¶</a></h1>', ""),
         ("<div>Spring tides</div>", "Spring tides - Shore Notes"),
+        (
+            "<h1>Shore Notes</h1></div><div><div>Spring tides</div>",
+            "Spring tides - Blog - Shore Notes",
+        ),
     ],
 )
 def test_the_title_is_the_posts_and_not_the_sites(above, window_title):
