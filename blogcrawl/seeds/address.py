@@ -17,6 +17,7 @@ OR_HTTP = "#or-http"
 _WRAPPING = " \t\xa0\u200b\u200e\u200f\"'`<>“”‘’«»"
 _SCHEME = re.compile(r"(?:feed:(?=http))?(https?|feed)(?::/{0,3}|//)", re.I)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*|[0-9a-f:.]+")
+_LATE_AT = re.compile(r"[^/?#:]*:[^/?#]*([/?#][^@]*)(?:@[^@]*)*@([^@]*)")
 _LOCAL_SUFFIXES = frozenset(("test", "example", "invalid", "local", "lan", "internal", "home"))
 _FILE_SUFFIXES = frozenset(("md", "py", "sh", "zip"))  # more often that than a country
 
@@ -46,7 +47,7 @@ def parse_address(text: str) -> str | None:
     url = clean(given)
     if url is None or not _HOST.fullmatch(urlsplit(url).hostname or ""):
         return None
-    if scheme is None and not _is_surely_an_address(given):
+    if (scheme is None and not _is_surely_an_address(given)) or _has_cut_password(url, rest):
         return None
     if userinfo := urlsplit(given).netloc.rpartition("@")[0]:
         url = url.replace("://", f"://{userinfo}@", 1)
@@ -61,6 +62,18 @@ def http_alternative(url: str, seeds: Iterable[str]) -> str | None:
     ending = cleaned.removeprefix("https://") + OR_HTTP
     is_guess = any(seed.endswith(ending) and clean(seed) == cleaned for seed in seeds)
     return cleaned.replace("https", "http", 1) if is_guess else None
+
+
+def _has_cut_password(url: str, typed: str) -> bool:
+    """In `ada:2024/pw@example.org`, a name and a password pass for a host, a port and a path.
+
+    Of three signs that the `@` is in a path, as in `localhost:8000/@ada`, two must hold.
+    """
+    if not (found := _LATE_AT.fullmatch(typed)):
+        return False
+    before, after = found[1], clean(f"https://{found[2]}")
+    is_before_host = after is not None and _is_surely_an_address(after)
+    return before.endswith("/") + _is_surely_an_address(url) + (not is_before_host) < 2
 
 
 def _is_surely_an_address(url: str) -> bool:

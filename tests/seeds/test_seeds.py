@@ -119,6 +119,34 @@ def test_one_address_keeps_its_credentials():
     ]
 
 
+@pytest.mark.parametrize("host", ["blog.example.org/", "localhost:8000/@ada"])
+@pytest.mark.parametrize(
+    "login",
+    ["ada:2024/Secret", "ada:2024?Secret", "ada:2024#Secret", "ada:/Secret", "ada:x@2024/Secret"],
+)
+def test_a_password_that_passes_for_a_port_or_a_host_is_refused_and_masked(login, host):
+    with pytest.raises(BlogcrawlError, match="nor a web address") as refusal:
+        read_seeds(f"https://{login}@{host}")
+    assert "Secret" not in str(refusal.value)
+    assert "2024" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://medium.com/@ada",
+        "http://localhost:8000/@ada",
+        "http://intranet:8000/@ada",
+        "http://example.org:8080/@ada/",
+        "http://example.org:8080/@ada@example.net",
+        "http://example.org:8080/tea@home/",
+        "https://ada:pw@example.org/@ada.blog",
+    ],
+)
+def test_an_at_sign_in_a_path_is_no_password(url):
+    assert read_seeds(url).urls == [url]
+
+
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(
     st.lists(st.sampled_from([*"/:@.[]?#%ü, ", "http://", "example.org", "1", "a"])).map("".join)
