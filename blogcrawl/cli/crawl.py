@@ -44,8 +44,8 @@ def command(
 ) -> None:
     """Find the community around some blogs and read its posts.
 
-    SEEDS are addresses, or files of them (text, CSV, OPML or XML). After a stop, the same command
-    resumes.
+    SEEDS are addresses, or files of them (text, CSV, JSON, OPML or XML). After a stop, the same
+    command resumes.
     """
     from blogcrawl.crawl.process import run_crawl
 

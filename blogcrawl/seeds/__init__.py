@@ -1,4 +1,4 @@
-"""Reads the seeds as people keep them: one address, or a text, CSV, OPML or XML file."""
+"""Reads the seeds as people keep them: one address, or a text, CSV, JSON, OPML or XML file."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from blogcrawl.errors import BlogcrawlError
 from blogcrawl.seeds.address import Entry, http_alternative, parse_address
 from blogcrawl.seeds.lines import read_lines
 from blogcrawl.seeds.markup import is_markup, read_markup
+from blogcrawl.seeds.quoted import is_quoted_list, read_quoted_list
 from blogcrawl.urls import page_key
 
 __all__ = ["Seeds", "http_alternative", "parse_address", "read_seeds"]
@@ -34,10 +35,16 @@ def read_seeds(argument: str) -> Seeds:
         raise BlogcrawlError(f"the seeds {_quoted(argument)} are neither a file nor a web address")
     text = _read_text(Path(path))
     try:
-        entries = read_markup(text) if is_markup(text) else read_lines(text)
+        entries = _entries(text)
     except ValueError as error:
         raise BlogcrawlError(f"the seeds file {argument} cannot be read: {error}") from error
     return _collect(entries, argument)
+
+
+def _entries(text: str) -> list[Entry]:
+    if is_markup(text):
+        return read_markup(text)
+    return read_quoted_list(text) if is_quoted_list(text) else read_lines(text)
 
 
 def _read_text(path: Path) -> str:

@@ -19,7 +19,19 @@ _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _BREAK = re.compile(r"\s[-–—]\s|:\s|[\t|]|[,;](?=\s|$|https?:)|\s\(|\]\(|\s\s")
 _BARE_LIST = re.compile(r"[^/,;]*/?(?:[,;][^/,;]*/?)+")
 _HOME_HEADING = re.compile(r"url|address|link|site|home|blog|web|domain", re.I)
-_OTHER_HEADING = re.compile(r"feed|rss|atom|xml|mail|name|title|image|icon|twitter", re.I)
+_FEED_HEADING = re.compile(r"feed|rss|atom|xml", re.I)
+_OTHER_HEADING = re.compile(
+    rf"{_FEED_HEADING.pattern}|mail|name|title|image|icon|avatar"
+    r"|twitter|mastodon|facebook|instagram|linkedin|github|youtube",
+    re.I,
+)
+# A comma or a semicolon inside a password, between the digits of a path, or before more of a path.
+_INNER_DELIMITER = re.compile(
+    r"https?://[^/:,;]*:[^/@,;]*[,;][^/@]*@"
+    r"|(?:https?://)?+[^/,;]*/[^,;]*(?<!/)"
+    r"(?:(?<=\d)[,;]\d|[,;].*(?:[/=]|\.(?:s?html?|php|aspx?)$))",
+    re.I,
+)
 
 Row = tuple[int, list[str]]  # its line number, and its cells
 
@@ -65,27 +77,40 @@ def _as_table(lines: list[str], delimiter: str) -> list[Row] | None:
         rows = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
     except csv.Error:
         return None
-    filled = [cells for _, cells in rows[:_SAMPLE_ROWS] if any(map(parse_address, cells))]
-    divided = [cells for cells in filled if len(cells) > 1]
+    _, headings = _heading(rows) or (0, [])
+    filled = [row for row in rows[:_SAMPLE_ROWS] if any(map(parse_address, row[1]))]
+    divided = [
+        cells
+        for number, cells in filled
+        if len(cells) > 1 and (headings or not _is_one_address(lines[number - 1], cells))
+    ]
     if 2 * len(divided) <= len(filled):
         return None
     # Addresses side by side are all seeds, unless a heading says that some are feeds or the like.
     parts = [part for cells in divided for cell in cells for part in _BREAK.split(cell)]
     is_list = all(parse_address(part) for part in parts if part.strip())
-    _, headings = _heading(rows) or (0, [])
     return None if is_list and not any(map(_OTHER_HEADING.search, headings)) else rows
+
+
+def _is_one_address(line: str, cells: list[str]) -> bool:
+    """Tells `example.org/1,2,3.html` from `example.org/blog,Ada`."""
+    if not parse_address(line) or any(map(parse_address, cells[1:])):
+        return False
+    return _INNER_DELIMITER.match(line.strip()) is not None
 
 
 def _read_table(rows: list[Row]) -> Iterator[Entry]:
     heading = _heading(rows)
-    best, *others = _address_columns(rows, heading[1] if heading else [])
+    headings = dict(enumerate(heading[1] if heading else []))
+    best, *others = _address_columns(rows, headings)
+    # A row with a gap in the best column may still name its feed in another.
+    others = [i for i in others if not headings.get(i) or _FEED_HEADING.search(headings[i])]
     for row in rows:
         number, cells = row
         if row is not heading:
-            # A row with a gap in the best column may still name its feed in another.
             spare = [cells[i] for i in others if i < len(cells) and has_scheme(cells[i])]
-            found = [url for cell in cells[best : best + 1] + spare for url in _addresses_in(cell)]
-            yield Entry(number, " ".join(cells), found[0] if found else None)
+            found = next(filter(None, map(_addresses_in, cells[best : best + 1] + spare)), [None])
+            yield from (Entry(number, " ".join(cells), url) for url in found)
 
 
 def _heading(rows: list[Row]) -> Row | None:
@@ -110,12 +135,12 @@ def _addresses_by_column(rows: list[Row]) -> Counter[int]:
     return weights
 
 
-def _address_columns(rows: list[Row], headings: list[str]) -> list[int]:
+def _address_columns(rows: list[Row], headings: dict[int, str]) -> list[int]:
     """The columns that hold addresses, the likeliest to hold the blogs' own first."""
     weights = _addresses_by_column(rows)
 
     def rank(column: int) -> tuple[bool, bool, int, int]:
-        heading = headings[column] if column < len(headings) else ""
+        heading = headings.get(column, "")
         is_other, is_home = _OTHER_HEADING.search(heading), _HOME_HEADING.search(heading)
         return bool(is_other), not is_home, -weights[column], column
 

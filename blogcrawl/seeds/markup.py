@@ -17,7 +17,7 @@ _BARE_AMPERSAND = re.compile(
 )
 _OUTLINE_ADDRESSES = ("htmlurl", "xmlurl", "url")
 # The first of these names that the list uses is the one that holds its addresses.
-_ADDRESS_NAMES = ("url", "loc", "link", "address", "href", "homepage", "site", "blog")
+ADDRESS_NAMES = ("url", "loc", "link", "address", "href", "homepage", "website", "site", "blog")
 
 
 def is_markup(text: str) -> bool:
@@ -34,7 +34,7 @@ def read_markup(text: str) -> list[Entry]:
         raise ValueError(f"it is not well-formed XML: {error.msg}") from error
     if _local(root.tag) == "opml":
         return list(_outlines(root))
-    for name in _ADDRESS_NAMES:
+    for name in ADDRESS_NAMES:
         entries = list(_named(root, name))
         if any(entry.url for entry in entries):
             return entries

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -25,6 +27,13 @@ FILES = {
     "csv of addresses only": f"url,feed\n{ONE},{ONE}rss\n{TWO},{TWO}rss\n{THREE},{THREE}rss\n",
     "csv without a heading": f'1\t"two\nlines"\t{ONE}\n2\tb\t{TWO}\n3\tc\t{THREE}\n',
     "csv from Excel": f"sep=|\n{ONE}|a\n{TWO}|b\n{THREE}|c\n",
+    "csv with profiles": f"name,LinkedIn,blog\na,https://linkedin.com/in/a,{ONE}\n"
+    f"b,https://linkedin.com/in/b,{TWO} {THREE}\n",
+    "json": json.dumps([ONE, TWO, THREE], separators=",:"),
+    "json of objects": json.dumps(
+        {"blogs": [{"name": "Ada's", "URL": url, "tags": ["ada.blog"]} for url in BLOGS]}, indent=1
+    ),
+    "python": repr([ONE, TWO, THREE]),
     "opml": '<?xml version="1.0" encoding="UTF-8"?>\n<opml><body><outline text="Tea & cake">'
     f'<outline xmlUrl="{ONE}rss" htmlUrl="{ONE}"/><outline htmlUrl="" xmlUrl="{TWO}"/></outline>'
     f'<outline type="link" url="{THREE}"/></body></opml>',
@@ -60,9 +69,23 @@ def test_a_cyrillic_code_page_is_read(read):
     assert [clean(url) for url in seeds.urls] == ["https://xn--e1afmkfd.xn--p1ai/"]
 
 
-def test_a_comma_in_an_address_does_not_make_a_table(read):
-    urls = ["https://example.org/2020,05,post.html", ONE]
+@pytest.mark.parametrize(
+    "urls",
+    [
+        ["https://example.org/2020,05,post.html", ONE],
+        [f"{ONE}blog/1,2,3.html", f"{ONE}x,y.html"],
+        [f"{ONE}news/1,2"],
+        [f"{ONE}tag/tea,cake/", f"{ONE}?p=1;lang=de"],
+        ["https://ada:12,pw@example.org/"],
+    ],
+)
+def test_a_comma_in_an_address_does_not_make_a_table(read, urls):
     assert read("\n".join(urls)).urls == urls
+
+
+@pytest.mark.parametrize("row", [f"{ONE}blog,Ada", f"{ONE},1/2/2024", f"{ONE}blog,{ONE}rss,Ada"])
+def test_a_table_needs_no_heading_and_no_space(read, row):
+    assert read(row).urls == [row.partition(",")[0]]
 
 
 @pytest.mark.parametrize(
@@ -71,6 +94,9 @@ def test_a_comma_in_an_address_does_not_make_a_table(read):
         f"{ONE}\n\nhttp://name:hunter2 x@example.org/\n",
         f"name,url\na,{ONE}\nb,ask later\n",
         f"name,url\n\nb,ask later\na,{ONE}\n",
+        f"name,twitter,blog\na,https://twitter.com/a,{ONE}\nb,https://twitter.com/b,\n",
+        f'[\n"{ONE}",\n"ask later"\n]',
+        f'{{"url": "{ONE}"}}\n\n{{"url": null}}',
         f"<blogs>\n<url>{ONE}</url>\n<url>unknown</url></blogs>",
     ],
 )
