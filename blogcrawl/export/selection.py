@@ -35,9 +35,19 @@ class Selection:
         return sorted(self.store.posts.counts("site", "label", self.wanted))
 
     def blogs(self) -> list[Blog]:
-        """With a filter, those that have a chosen post. Without, the pruned ones too."""
-        blogs = [blog for blog in self.store.sites.all() if blog.fate not in _NOT_BLOGS]
+        """The latest crawl's: those with a chosen post, or without a filter the pruned too."""
+        blogs = [
+            blog for blog in self.store.sites.all(run=self._run()) if blog.fate not in _NOT_BLOGS
+        ]
         if self.wanted == ALL_POSTS:
             return blogs
         chosen = set(self.keys())
         return [blog for blog in blogs if blog.key in chosen]
+
+    def _run(self) -> str | None:
+        """None, for all sites, where there is no crawl or it has yet to choose its blogs."""
+        progress = self.store.progress()
+        if progress is None:
+            return None
+        has_chosen = progress.phase == "finished" or self.store.sites.fates(progress.run)[Fate.KEPT]
+        return progress.run if has_chosen else None

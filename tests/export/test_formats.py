@@ -15,7 +15,7 @@ import pytest
 from lxml import etree, html
 
 from blogcrawl.model import Comment, Resource, Sentiment
-from blogcrawl.store import Blog, Fate, Store
+from blogcrawl.store import Blog, Fate, Progress, Store
 from blogcrawl.store.cache import PageCache
 from tests.support.shelf import make_post, name_of, put, run
 
@@ -153,6 +153,29 @@ def test_gexf_has_the_graph_with_its_scores(export):
     ada = graph.nodes["ada.test"]
     assert (ada["authority"], ada["hub"], ada["seed"], ada["posts"]) == (0.75, 0.25, True, 1)
     assert list(networkx.read_gexf(export("gexf", "--blog", "bo.test"))) == ["bo.test"]
+
+
+@pytest.mark.parametrize(
+    ("phase", "fate", "kept", "nodes"),
+    [
+        ("finished", Fate.KEPT, ["new"], ["new"]),
+        ("finished", Fate.FAILED, [], []),
+        ("harvesting", Fate.KEPT, ["new"], ["new"]),
+        ("scouting depth 1", Fate.SCOUTED, ["old"], ["new", "old"]),
+    ],
+)
+def test_a_crawl_that_has_chosen_its_blogs_replaces_the_last(tmp_path, phase, fate, kept, nodes):
+    with Store.open(tmp_path) as store:
+        store.sites.put(
+            [Blog("old", "http://old/", run="1"), Blog("new", "http://new/", fate, run="2")]
+        )
+        store.set_progress(Progress("2", 1, 2, phase=phase))
+
+    def exported(name, path):
+        return etree.XML(run("export", name, "-", "--data", tmp_path).stdout_bytes).xpath(path)
+
+    assert exported("opml", "//outline/@text") == kept
+    assert exported("gexf", "//*[local-name()='node']/@id") == nodes
 
 
 def responses_in(archive):
