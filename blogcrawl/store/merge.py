@@ -16,6 +16,7 @@ from blogcrawl.urls import page_key
 Outcome = Literal["new", "updated", "already there"]
 
 _BATCH = 500
+_MOST_INTEGER = 2**63 - 1  # SQLite's
 _TEXT, _NUMBER = (str, NoneType), (int, float, NoneType)
 # A type or several, [the shape of each item], or {field: its shape}.
 _SENTIMENT = {"label": str, "score": (int, float)}
@@ -50,7 +51,7 @@ def checked_post(record: Any) -> Post:
     if record.get("schema") == _DEFAULTS["schema"]:
         for name, shape in _RECORD.items():
             if not _fits(record.get(name, _DEFAULTS[name]), shape):
-                raise BlogcrawlError(f"its {name} has the wrong type")
+                raise BlogcrawlError(f"its {name} has the wrong type or size")
     return Post.from_dict(record)
 
 
@@ -94,4 +95,4 @@ def _fits(value: Any, shape: Any) -> bool:
         if not isinstance(value, dict):
             return value is None and shape is _SENTIMENT
         return all(_fits(value.get(name), inner) for name, inner in shape.items())
-    return isinstance(value, shape)
+    return isinstance(value, shape) and (not isinstance(value, int) or abs(value) <= _MOST_INTEGER)

@@ -61,6 +61,8 @@ def test_a_part_that_a_crash_cut_short_gives_its_whole_lines(run):
         ("[1]\n", "not a record"),
         (line("b", schema=2), "schema 2"),
         (line("b", authors="Ada"), "authors has the wrong type"),
+        (line("b", depth=10**30), "depth has the wrong type or size"),
+        (line("b", depth=2**63), "depth has the wrong type or size"),
         (line("b", comments=[{"text": 1}]), "comments has the wrong type"),
     ],
 )

@@ -118,3 +118,8 @@ def test_a_json_file_may_hold_one_object_over_several_lines():
 def test_a_pipe_holds_a_table_where_a_column_is_named():
     found = rows(label("- --text-column note", f"id;note\n7;{PRAISE}\n"))
     assert (found[0]["id"], labels(found)) == ("7", ["positive"])
+
+
+def test_a_record_with_a_number_out_of_range_gets_one_line():
+    result = label("-", json.dumps(POST.to_dict() | {"depth": 10**30}))
+    assert (result.exit_code, result.stderr) == (1, "Error: its depth has the wrong type or size\n")
