@@ -20,7 +20,8 @@ _MAX_CHARS = 10_000
 _EXPECTED_ODDS = 3.0
 _LEAST_PROBABILITY = 0.25
 
-_NOT_WORDS = re.compile(r"https?://\S+|[\x00-\x1f\ud800-\udfff]")
+# The detector parts words only at plain spaces.
+_NOT_WORDS = re.compile(r"https?://\S+|[^\S ]|[\x00-\x1f\ud800-\udfff]")
 _CODE_MARK = re.compile(r"[={}<>_]")
 _LETTER = re.compile(r"[^\W\d_]")
 _PRIMARY_SUBTAG = re.compile(r"\s*([a-z]{2,3})(?![a-z])")

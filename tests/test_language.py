@@ -33,6 +33,12 @@ def test_code_does_not_make_a_post_english():
     assert detect_language(f"{TEXTS['ru']}\n{code}" * 3, "en") == "ru"
 
 
+@pytest.mark.parametrize("space", "\xa0\u2009\u202f\u3000")
+def test_any_kind_of_space_parts_words(space):
+    for text in (TEXTS["en"], "I love this wonderful soup, it is the best"):
+        assert detect_language(text.replace(" ", space)) == "en"
+
+
 def test_capitals_are_read_like_small_letters():
     assert detect_language(TEXTS["en"].upper()) == "en"
 
