@@ -136,6 +136,13 @@ def test_the_vocabulary_holds_no_word_of_the_test_corpus():
     assert (report.accuracy, sum(map(sum, report.confusion))) == (0.5, 2)
 
 
+def test_the_report_counts_the_test_texts_that_were_trained_on():
+    examples = opinions.examples()
+    test = [Example("superb", "good"), Example(f" {examples[0].text.upper()}", "good")]
+    report = train(examples, Options(), test).report
+    assert report.evaluation == "a test corpus of 2 examples, 1 of them also trained on"
+
+
 def test_precision_and_recall_follow_the_confusion_matrix():
     test = [Example("superb", "good"), Example("awful", "good"), Example("awful", "bad")]
     report = train(opinions.examples(), Options(), test).report
@@ -170,6 +177,7 @@ def test_a_corpus_may_bring_its_own_folds():
         (noisy(2) * 10, None, "at least 2 different texts"),
         ([Example(f"w{n}", str(n)) for n in range(60)], None, "60 different labels"),
         ([Example("-" * n, "ab"[n % 2]) for n in range(20)], None, "no words"),
+        (noisy(20), noisy(20), "every test text is also a training text"),
         (noisy(20), noisy(4, "xy"), "test corpus has labels \\('x', 'y'\\)"),
     ],
 )

@@ -13,7 +13,7 @@ from blogcrawl import __version__
 from blogcrawl.language import detect_language, primary_language
 from blogcrawl.sentiment.examples import ANY_LANGUAGE, Example, Options, Progress, TrainingError
 from blogcrawl.sentiment.model import Model
-from blogcrawl.sentiment.training.checks import check
+from blogcrawl.sentiment.training.checks import check, count_seen
 from blogcrawl.sentiment.training.counts import count_terms, spread_of
 from blogcrawl.sentiment.training.report import Report, class_figures, confusion_matrix
 from blogcrawl.sentiment.training.validation import Dataset, has_own_folds, sharpness, signs_for
@@ -111,6 +111,8 @@ def _cross_validate(data: Dataset, rows: Array, progress: Progress) -> tuple[Arr
 
 
 def _evaluation(examples: Sequence[Example], test: Sequence[Example] | None, folds: int) -> str:
+    if test and (seen := count_seen(examples, test)):
+        return f"a test corpus of {len(test):,} examples, {seen:,} of them also trained on"
     if test:
         return f"a separate test corpus of {len(test):,} examples"
     own = " with the corpus's own folds" if has_own_folds(examples, folds) else ""

@@ -34,6 +34,20 @@ def check(examples: Sequence[Example], test: Sequence[Example] | None, options: 
         )
     if test is not None:
         _check_test(test, sizes)
+        if count_seen(examples, test) == len(test):
+            raise TrainingError(
+                "every test text is also a training text; give other texts, or cross-validate"
+            )
+
+
+def count_seen(examples: Sequence[Example], test: Sequence[Example]) -> int:
+    """How many of the test's texts are training texts, but for case and spacing."""
+    known = {_plain(example.text) for example in examples}
+    return sum(_plain(example.text) in known for example in test)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _check_labels(labels: Collection[str]) -> None:
