@@ -74,6 +74,8 @@ class Crawl:
         self._adopt(Arguments.parse(self.frontier.run.arguments))
         self.rules = with_learned(self.rules, await self.ask(self.frontier.recall, RULES))
         self.progress.run, self.progress.arguments = self.frontier.run.id, self.arguments.to_texts()
+        if (earlier := self.store.progress()) and earlier.run == self.progress.run:
+            self.progress.sites = earlier.sites  # a resumed run does not scout them again
         await self.learn_seeds()
         self.store.set_note("seeds", list(dict.fromkeys(map(public_seed, self.seed_urls))))
         return True

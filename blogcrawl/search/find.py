@@ -61,6 +61,8 @@ def _ranked(index: Index, query: Query, wanted: PostFilter, limit: int, offset: 
         " ORDER BY score DESC, post LIMIT ? OFFSET ?",
         (_unscored(index, query), query.expression, *values, limit, offset),
     ).fetchall()
+    if offset and not found:  # past the last match, no row carries the count
+        return _ranked(index, query, wanted, 1, 0)[0], []
     return found[0][2] if found else 0, [(row, score) for row, score, _ in found]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -21,6 +22,10 @@ class Pager:
     @classmethod
     def from_request(cls, size: int) -> Pager:
         return cls(size, min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE))
+
+    def within(self, total: int) -> Pager:
+        """A page past the end becomes the last one."""
+        return Pager(self.size, min(self.number, max(math.ceil(total / self.size), 1)))
 
     @property
     def offset(self) -> int:

@@ -54,6 +54,8 @@ def test_a_limit_of_scrapys_stops_the_crawl_unfinished(web, machine):
     assert "closespider_itemcount" in stopped.said
     assert 5 <= len(stopped.records) < 30
     assert machine.crawl(home("ada")).urls == post_urls(ada=30)
+    with Store.open(machine.data, readonly=True) as store:
+        assert store.progress().sites == 1  # scouted before the stop
 
 
 def test_a_folder_in_use_is_refused(web, machine, tmp_path):

@@ -7,7 +7,7 @@ from lxml import html
 from blogcrawl.store import Blog, Fate, Progress, Store
 from blogcrawl.store.lock import lock
 from blogcrawl.web.seeds import SeedsFile
-from tests.support.shelf import make_post, put
+from tests.support.shelf import make_post, put, run
 
 
 def page_of(response):
@@ -43,8 +43,26 @@ def test_sites_are_filtered_sorted_and_paged(client, data):
     assert rows("")[:2] == ["b59.test", "b58.test"]
     assert rows("sort=posts")[0] == "b7.test"
     assert rows("fate=failed") == rows("name=DOWN") == ["down.test"]
-    assert [len(rows(f"page={page}")) for page in ("x", 2, 10**30)] == [50, 11, 0]
+    assert [len(rows(f"page={page}")) for page in ("x", 2, 10**30)] == [50, 11, 11]
     assert "timed out" in client.get("/blog?key=down.test").text
+
+
+@pytest.mark.parametrize("words", ["soup", ""])
+def test_a_page_past_the_last_match_shows_the_last_page(client, data, words):
+    put(data, *(make_post(f"a/{n}", "Hot soup.") for n in range(24)))
+    assert run("search", "soup", "--data", data).exit_code == 0  # builds the index
+    page = page_of(client.get(f"/search?q={words}&page=50"))
+    assert len(page.xpath("//ol[@class='posts']/li")) == 4
+    assert "24 posts" in page.text_content()
+    assert "Page 2 of 2" in page.text_content()
+
+
+@pytest.mark.parametrize("path", ["/crawl", "/train"])
+def test_a_bad_form_asks_for_its_file_again(submit, path):
+    fields = {"depth": "deep", "folds": "1"}
+    response = submit(path, file=(BytesIO(b"http://a.test/"), "mine.csv"), **fields)
+    assert "Choose mine.csv again" in response.text
+    assert " again: " not in submit(path, file=(BytesIO(), ""), **fields).text
 
 
 def test_a_bad_filter_is_named_and_what_was_typed_is_kept(client, data):

@@ -24,8 +24,8 @@ _UNRANKED = 10**6
 def index() -> str:
     sites = list(store().sites.all())
     posts = Counter(dict(store().db.execute("SELECT site, count(*) FROM posts GROUP BY site")))
-    pager = Pager.from_request(_PAGE_SIZE)
     chosen = sorted(filter(_is_chosen, sites), key=_order(posts))
+    pager = Pager.from_request(_PAGE_SIZE).within(len(chosen))
     shown = chosen[pager.offset : pager.offset + pager.size]
     fates = Counter(site.fate for site in sites)
     return render_template(

@@ -29,7 +29,6 @@ def index() -> str | tuple[str, int]:
         blogs=list(store().sites.all(Fate.KEPT)),
         labels={"": "any"} | {label: label for label in labels_in(store())},
         is_filtered=any(map(request.args.get, FILTERS)),
-        pager=pager,
     )
     try:
         query, wanted = parse(request.args.get("q", "")), read_filter(store(), request.args)
@@ -39,4 +38,6 @@ def index() -> str | tuple[str, int]:
         if not query.is_blank and (indexing := workspace().indexer.catch_up(opened)):
             return page(indexing=indexing)
         results = search(opened, query, wanted, pager.size, pager.offset)
-    return page(results=results, is_ranked=bool(query.wanted))
+        if (last := pager.within(results.total)) != pager:
+            pager, results = last, search(opened, query, wanted, last.size, last.offset)
+    return page(results=results, pager=pager, is_ranked=bool(query.wanted))
