@@ -62,14 +62,12 @@ def command(
 def _settings(options: dict[str, object], pairs: tuple[str, ...]) -> Settings:
     from scrapy.settings import Settings
 
+    from blogcrawl.middlewares.unsupported import set_pairs
+
     settings = Settings()
     settings.setmodule("blogcrawl.defaults")
     settings.setdict(options, "cmdline")
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise BlogcrawlError("-s takes NAME=VALUE")
-        settings.set(name, value, "cmdline")
+    set_pairs(settings, pairs)
     return settings
 
 

@@ -10,10 +10,19 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 
 from blogcrawl.errors import BlogcrawlError
+from blogcrawl.middlewares.unsupported import set_pairs
 
 
 class Command(crawl.Command):
     requires_crawler_process = False
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.settings is not None
+        try:
+            set_pairs(self.settings, opts.set)
+        except BlogcrawlError as error:
+            sys.exit(f"Error: {error}")
+        super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from blogcrawl.crawl.display import log_always

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from scrapy.settings import Settings, default_settings
+from scrapy.utils.misc import load_object
 
 from blogcrawl import defaults
 from blogcrawl.errors import BlogcrawlError
@@ -20,6 +21,7 @@ _REFUSED = {
     "DEPTH_PRIORITY": "sites are always scouted level by level",
     "SPIDER_MIDDLEWARES": "the spider has no callbacks; add an item pipeline",
 }
+_COMPONENT_TABLES = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES")
 _STOCK_REDIS_PIPELINE = "scrapy_redis.pipelines.RedisPipeline"
 _REDIS_PIPELINE = "blogcrawl.pipelines.redis.RedisListPipeline"
 _UNPACED_JOBS = 32  # with no delay to sleep through, more jobs at once only cost memory
@@ -37,6 +39,7 @@ def configure(settings: Settings, arguments: Mapping[str, str]) -> dict[str, str
     _force(settings, "BLOGCRAWL_DATA", str(Path(settings["BLOGCRAWL_DATA"]).expanduser()))
     _map_redis_host(settings)
     _complete_pipelines(settings)
+    _check_components(settings)
     _fit_concurrency(settings)
     mapped = _depth_limit(settings, arguments) | dict(arguments)
     if "offline" in mapped:
@@ -94,6 +97,17 @@ def _complete_pipelines(settings: Settings) -> None:
             raise BlogcrawlError("delivering records to a Redis list needs REDIS_URL")
         pipelines[_REDIS_PIPELINE] = 1000
     _force(settings, "ITEM_PIPELINES", pipelines)
+
+
+def _check_components(settings: Settings) -> None:
+    for name in _COMPONENT_TABLES:
+        for component, order in settings.getdict(name).items():
+            if not isinstance(order, int | float | None):
+                raise BlogcrawlError(f"the setting {name} must give {component} a number or null")
+            try:
+                load_object(component)
+            except (ImportError, NameError, ValueError) as error:
+                raise BlogcrawlError(f"the setting {name} cannot be used: {error}") from error
 
 
 def _fit_concurrency(settings: Settings) -> None:

@@ -6,6 +6,7 @@ from scrapy.settings import Settings
 from blogcrawl.crawl.arguments import Arguments
 from blogcrawl.crawl.configuration import configure
 from blogcrawl.errors import BlogcrawlError
+from blogcrawl.middlewares.unsupported import set_pairs
 from tests.support.crawl import home
 from tests.support.web import unused_port
 
@@ -18,6 +19,7 @@ SEED = f"seeds={home('ada')}"
         ((), "no seeds"),
         (("-a", "seeds=missing.txt"), "missing.txt"),
         (("-a", SEED, "-a", "depth=deep"), "depth must be a whole number"),
+        (("-a", SEED, "-s", "DOWNLOAD_SLOTS=x"), "DOWNLOAD_SLOTS must be a JSON object"),
         (("-a", SEED, "-a", "job=nightly"), "REDIS_URL"),
         (("-a", SEED, "-O", "README.md/posts.jsonl"), "cannot write the output"),
         (("-a", SEED, "-O", "%(nonesuch)s.jsonl"), "write %% for a plain %"),
@@ -50,6 +52,24 @@ def test_the_output_may_replace_neither_the_seeds_nor_the_store(web, machine, ou
     assert outcome.code == 1
     assert cause in outcome.said
     assert len(machine.crawl("seeds.txt").records) == 3
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "ITEM_PIPELINES=a.b",
+        "ITEM_PIPELINES=",
+        "DOWNLOAD_SLOTS=5",
+        "FEEDS=[1]",
+        "REDIS_PARAMS=x",
+        "LOG_ENABLED=no",
+        "LOGSTATS_INTERVAL=1m",
+        "MEMUSAGE_LIMIT_MB=1.5",
+    ],
+)
+def test_a_setting_of_the_wrong_type_is_named(pair):
+    with pytest.raises(BlogcrawlError, match=f"{pair.partition('=')[0]} must be"):
+        set_pairs(settings_with(), [pair])
 
 
 def test_a_tilde_means_the_home_folder_to_every_command(web, machine):
@@ -118,6 +138,11 @@ def test_scrapys_depth_limit_and_job_folder_are_mapped():
         {"SCHEDULER": "scrapy_redis.scheduler.Scheduler"},
         {"BLOGCRAWL_LEASE": "soon"},
         {"CONCURRENT_REQUESTS": "0"},
+        {"CLOSESPIDER_ITEMCOUNT": "many"},
+        {"DOWNLOAD_SLOTS": '{"ada.test": 5}'},
+        {"DOWNLOAD_SLOTS": '{"ada.test": {"delay": "5s"}}'},
+        {"ITEM_PIPELINES": '{"no.such.Pipeline": 1}'},
+        {"EXTENSIONS": '{"scrapy.extensions.corestats.CoreStats": "first"}'},
     ],
 )
 def test_a_setting_that_cannot_be_honoured_is_refused(values):
