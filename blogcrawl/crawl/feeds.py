@@ -15,7 +15,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.store import StorageError
-from blogcrawl.store.database import check_is_no_database
+from blogcrawl.store.database import check_is_no_state_file
 from blogcrawl.writing import check_is_writable
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class CheckedFeedExporter(FeedExporter):
         return ["stdout" if uri == "stdout:" else uri for uri in uris]
 
     def _check_file(self, path: Path) -> None:
-        check_is_no_database(path, self._crawl.store.folder)
+        check_is_no_state_file(path, self._crawl.store.folder)
         if path.is_file() and any(map(path.samefile, self._crawl.input_files)):
             raise BlogcrawlError("the crawl reads that file, so name another")
         check_is_writable(path)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import gc
 import logging
+import os
 from collections.abc import Mapping
+from pathlib import Path
 
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import Settings
 
 from blogcrawl.crawl.display import Display
@@ -17,11 +20,13 @@ from blogcrawl.crawl.worker import progress_made
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.spiders.blogs import BlogsSpider
 from blogcrawl.store import Store
+from blogcrawl.store.database import check_is_no_state_file
 
 
 def run_crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
     """Returns only where the run has finished and the output is whole."""
     _check_log_level(settings)
+    _check_log_file(settings, arguments)
     # Start-up's objects last to the end, so the garbage collector need not look at them again.
     gc.freeze()
     gc.set_threshold(20_000)  # a page is thousands of objects, which die without its help
@@ -54,3 +59,20 @@ def _check_log_level(settings: Settings) -> None:
         if level.upper() not in logging.getLevelNamesMapping():
             raise BlogcrawlError(f"LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {level!r}")
         settings.set("LOG_LEVEL", level.upper(), "cmdline")
+
+
+def _check_log_file(settings: Settings, arguments: Mapping[str, object]) -> None:
+    """Scrapy opens it before the spider can check anything."""
+    if not settings["LOG_FILE"]:
+        return
+    log = Path(settings["LOG_FILE"])
+    check_is_no_state_file(log, Path(settings["JOBDIR"] or settings["BLOGCRAWL_DATA"]).expanduser())
+    seeds = arguments.get("seeds", ())
+    names = [
+        *(FileFeedStorage(str(uri)).path for uri in settings.getdict("FEEDS")),
+        *(seeds if isinstance(seeds, tuple) else [seeds]),
+        *str(arguments.get("model", "")).split(","),
+    ]
+    used = {os.path.realpath(os.path.expanduser(str(name))) for name in names}  # noqa: PTH111
+    if os.path.realpath(log) in used and not log.is_char_device():
+        raise BlogcrawlError(f"the crawl reads or writes {log}: name another LOG_FILE")

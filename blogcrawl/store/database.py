@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,12 @@ from blogcrawl.errors import BlogcrawlError
 FORMAT = 1
 FILE_NAME = "store.db"
 _BUSY_SECONDS = 30
-_DATABASE_ENDINGS = (".db", ".sqlite", "-wal", "-shm", ".lock")
+# All that the state folder keeps, apart from outputs.
+_OWN_FILES = re.compile(
+    r"[^/]*(?:\.db|\.sqlite|-wal|-shm|\.lock)|(?:rules|engines|dates)\.toml|pauses-\d+\.json"
+    r"|interface-seeds\.txt|interface-crawl\.log|models/(?:in-use\.json|[^/]*\.model)",
+    re.I,
+)
 
 
 class StorageError(BlogcrawlError):
@@ -69,10 +75,12 @@ def connect(folder: Path, readonly: bool) -> sqlite3.Connection:
     return db
 
 
-def check_is_no_database(output: Path, folder: Path) -> None:
-    path = output.resolve()
-    if path.parent == folder.resolve() and path.name.endswith(_DATABASE_ENDINGS):
-        raise StorageError(f"{output} belongs to the state folder: name another file")
+def check_is_no_state_file(output: Path, folder: Path) -> None:
+    """Either the output or the folder's own file may be a link."""
+    folder = folder.resolve()
+    for path in (output.resolve(), output.parent.resolve() / output.name):
+        if folder in path.parents and _OWN_FILES.fullmatch(path.relative_to(folder).as_posix()):
+            raise StorageError(f"{output} belongs to the state folder: name another file")
 
 
 def to_json(value: Any) -> str:

@@ -41,17 +41,26 @@ def test_a_bad_start_gets_one_line(web, machine, options, cause):
 
 
 @pytest.mark.parametrize(
-    ("output", "cause"), [("seeds.txt", "reads that file"), ("data/store.db", "state folder")]
+    ("options", "cause"),
+    [
+        ("-o seeds.txt", "reads that file"),
+        ("-o data/store.db", "state folder"),
+        ("-o data/rules.toml", "state folder"),
+        ("-s LOG_FILE=data/store.db", "state folder"),
+        ("-s LOG_FILE=seeds.txt", "another LOG_FILE"),
+        ("-s LOG_FILE=./posts.jsonl", "another LOG_FILE"),
+    ],
 )
-def test_the_output_may_replace_neither_the_seeds_nor_the_store(web, machine, output, cause):
+def test_neither_output_nor_log_may_replace_a_file_in_use(web, machine, options, cause):
     web.publish("ada")
     (machine.folder / "seeds.txt").write_text(home("ada"))
 
-    outcome = machine.crawl("seeds.txt", "-o", output)
+    outcome = machine.crawl("seeds.txt", *options.split())
 
     assert outcome.code == 1
     assert cause in outcome.said
-    assert len(machine.crawl("seeds.txt").records) == 3
+    assert (web.visits, machine.output.exists()) == ([], False)
+    assert len(machine.crawl("seeds.txt", "-o", "data/parts/1.jsonl").records) == 3
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,15 @@ def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path, monkeypa
     assert sorted(tmp_path.iterdir()) == [data, target]
 
 
-@pytest.mark.parametrize(("target", "cause"), [("store.db", "state folder"), (".", "directory")])
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        ("store.db", "state folder"),
+        ("dates.toml", "state folder"),
+        ("models/in-use.json", "state folder"),
+        (".", "directory"),
+    ],
+)
 def test_a_wrong_target_is_refused(tmp_path, target, cause):
     result = run("export", "jsonl", tmp_path / target, "--data", put(tmp_path, make_post("a/1")))
     assert result.exit_code == 1
