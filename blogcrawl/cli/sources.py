@@ -20,6 +20,7 @@ from blogcrawl.errors import BlogcrawlError, UnreadableError
 from blogcrawl.extract.document import MAX_BYTES, Document
 from blogcrawl.extract.fields.declared import canonical_url
 from blogcrawl.model import Resource
+from blogcrawl.seeds import parse_address
 
 # Links are resolved against web addresses only, so a file of unknown origin borrows this one.
 FILE_ORIGIN = "http://file.invalid"
@@ -40,6 +41,9 @@ def read_sources(names: Sequence[str], url: str | None) -> Iterator[Source]:
     for name in names:
         if not _is_address(name) and name != "-" and not Path(name).exists():
             raise BlogcrawlError(f"{name}: no such file or folder; an address starts with https://")
+        if _is_address(name) and "@" in name and not parse_address(name):
+            shown = name.rpartition("@")[2]  # without what may be a password
+            raise BlogcrawlError(f"…@{shown} is no web address: percent-encode its password")
     for are_addresses, group in groupby(names, key=_is_address):
         if are_addresses:
             yield from _fetched(list(group))

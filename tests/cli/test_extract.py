@@ -128,3 +128,11 @@ def test_the_users_rule_for_the_blog_is_used(saved):
     (saved / "state/rules.toml").write_text('["notes.test"]\nbody = "p:last-child"')
     (record,) = extract("site/posts/0.html", "--url", f"{HOME}walk", "--data", "state").records
     assert (record["method"], record["text"]) == ("rule", paragraphs(0)[-1])
+
+
+@pytest.mark.parametrize("password", ["1/Secret", "x/Secret"])
+def test_an_address_that_its_password_spoils_is_refused_and_masked(password):
+    result = CliRunner().invoke(main, ["extract", f"http://localhost:{password}@127.0.0.1/"])
+    assert result.exit_code == 1
+    assert "percent-encode" in result.output
+    assert "Secret" not in result.output
