@@ -12,7 +12,8 @@ import orjson
 from blogcrawl.seeds.address import Entry, parse_address
 from blogcrawl.seeds.markup import ADDRESS_NAMES
 
-_START = re.compile(r"""\s*(?:[\[{]\s*)+["']""")
+_COMMENT = re.compile(r"\s*(?:#|//|```).*")
+_START = re.compile(rf"""(?:{_COMMENT.pattern})*+\s*(?:[\[{{]\s*)+["']""")
 # Read by line and not parsed whole, so that a skipped value has a line number. A field whose
 # value is no string, such as null, has an empty text.
 _VALUE = re.compile(
@@ -41,7 +42,7 @@ def read_quoted_list(text: str) -> list[Entry]:
 
 def _values(text: str) -> Iterator[tuple[int, str, str]]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        for found in _VALUE.finditer(line):
+        for found in _VALUE.finditer("" if _COMMENT.match(line) else line):
             value = found["text"] or ""
             with suppress(orjson.JSONDecodeError):
                 value = orjson.loads(f'"{value}"')

@@ -33,7 +33,7 @@ FILES = {
     "json of objects": json.dumps(
         {"blogs": [{"name": "Ada's", "URL": url, "tags": ["ada.blog"]} for url in BLOGS]}, indent=1
     ),
-    "python": repr([ONE, TWO, THREE]),
+    "python": f"```\n# 'https://old.example.org/'\n{[ONE, TWO, THREE]}\n```",
     "opml": '<?xml version="1.0" encoding="UTF-8"?>\n<opml><body><outline text="Tea & cake">'
     f'<outline xmlUrl="{ONE}rss" htmlUrl="{ONE}"/><outline htmlUrl="" xmlUrl="{TWO}"/></outline>'
     f'<outline type="link" url="{THREE}"/></body></opml>',
