@@ -125,6 +125,9 @@ def _check_value(name: str, settings: BaseSettings) -> None:
         kind, least = _NUMBERS[name]
         if not least <= kind(value) < math.inf:
             raise ValueError(f"it must be {least} or more")
+    elif name == "FEEDS":
+        if not all(isinstance(options, dict) for options in settings.getdict(name).values()):
+            raise ValueError('it must be like {"posts.jsonl": {"format": "jsonl"}}')
     elif name == "DOWNLOAD_SLOTS":
         if not all(map(_is_slot, settings.getdict(name).values())):
             raise ValueError('it must be like {"example.org": {"delay": 2.5, "concurrency": 1}}')

@@ -147,6 +147,7 @@ def test_scrapys_depth_limit_and_job_folder_are_mapped():
         {"SCHEDULER": "scrapy_redis.scheduler.Scheduler"},
         {"BLOGCRAWL_LEASE": "soon"},
         {"CONCURRENT_REQUESTS": "0"},
+        {"FEEDS": '{"posts.jsonl": "jsonl"}'},
         {"CLOSESPIDER_ITEMCOUNT": "many"},
         {"DOWNLOAD_SLOTS": '{"ada.test": 5}'},
         {"DOWNLOAD_SLOTS": '{"ada.test": {"delay": "5s"}}'},
