@@ -85,6 +85,7 @@ class SiteJobs:
             is_seed=is_seed,
             follow_links=crawl.arguments.depth > 0,
             book=crawl.rules,
+            since=crawl.arguments.since,
         )
         unranked = Blog(lead.key, lead.url, Fate.SCOUTED)
         is_set_aside = task.strikes >= _SET_ASIDE_STRIKES

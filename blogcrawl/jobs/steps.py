@@ -63,6 +63,10 @@ class Limits:
     since: date | None = None
     refresh: bool = False  # read every known page again
 
+    def is_before_since(self, day: str | None) -> bool:
+        """`day` may be only a month or a year, or a whole time."""
+        return bool(self.since and day) and (day or "")[:10] < str(self.since)[: len(day or "")]
+
 
 @dataclass(slots=True)
 class Scouted:

@@ -115,3 +115,10 @@ def test_an_unchanged_seed_costs_one_request_and_one_that_is_down_keeps_its_link
     blog.web[HOME] = Reply(status=503)
     down = run_scout(HOME, memory=memory)
     assert down.failure.temporary and down.is_blog and linked(down) == {"cited"}
+
+
+def test_scouting_a_seed_fetches_no_post_from_before_since(web):
+    blog = Notebook(web, count=30).publish()
+    assert run_scout(HOME, since=blog.notes[6].day).is_blog
+    assert blog.fetched() == blog.notes[:7]
+    assert f"{HOME}page/3/" not in web.paths()

@@ -173,7 +173,7 @@ def paths(notes):
     return sorted(note.path for note in notes)
 
 
-def run_scout(url, *, seed=True, memory=None):
+def run_scout(url, *, seed=True, memory=None, since=None):
     lead = seed_lead(url) if seed else leads_in([url], "elsewhere.test")[0]
-    job = scout(lead, memory or {}, is_seed=seed, follow_links=True, book=RuleBook())
+    job = scout(lead, memory or {}, is_seed=seed, follow_links=True, book=RuleBook(), since=since)
     return run_job(job, [url], DOWNLOAD_DELAY=0, RETRY_TIMES=0)[0]

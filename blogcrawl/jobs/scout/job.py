@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import date
 from zlib import crc32
 
 from blogcrawl import urls
@@ -16,7 +17,7 @@ from blogcrawl.jobs.leads import is_giant, is_other_software, leads_in
 from blogcrawl.jobs.scout.findings import Findings
 from blogcrawl.jobs.scout.home import home_of_link, home_of_seed, key_of
 from blogcrawl.jobs.scout.skim import Skim
-from blogcrawl.jobs.steps import Failure, Job, Lead, Memory, Scouted
+from blogcrawl.jobs.steps import Failure, Job, Lead, Limits, Memory, Scouted
 from blogcrawl.jobs.visit import Visit
 from blogcrawl.model import Resource
 
@@ -26,7 +27,13 @@ _POSTS_TO_JUDGE = 3
 
 
 def scout(
-    lead: Lead, memory: Memory, *, is_seed: bool, follow_links: bool, book: RuleBook
+    lead: Lead,
+    memory: Memory,
+    *,
+    is_seed: bool,
+    follow_links: bool,
+    book: RuleBook,
+    since: date | None = None,
 ) -> Job[Scouted]:
     """`memory` is what the last scouting of this lead returned."""
     visit, reader = Visit(), BlogReader(lead.url, book)
@@ -34,7 +41,7 @@ def scout(
     home = yield from _find_home(visit, reader, lead, before, is_seed)
     if home is not None and (reason := _exclusion(home, is_seed)):
         return Scouted(lead.key, lead.url, reason=reason)
-    found = home and (yield from _look(visit, reader, home, before, is_seed, follow_links))
+    found = home and (yield from _look(visit, reader, home, before, is_seed, follow_links, since))
     is_hidden = visit.missed and not is_seed  # a seed is harvested, whatever it seems to be
     if found and (found.is_blog or not (is_hidden or (before and before.is_blog))):
         return (found.with_links_of(before) if visit.missed and before else found).to_scouted()
@@ -52,14 +59,22 @@ def _look(
     before: Findings | None,
     is_seed: bool,
     follow_links: bool,
+    since: date | None,
 ) -> Job[Findings]:
     roll = (yield from _blogroll(visit, reader, home)) if follow_links else []
     wanted = _POSTS_TO_JUDGE if not follow_links else SEED_POSTS if is_seed else POSTS
-    mark = f"{wanted} {home.url} {crc32(' '.join(e.mark() for e in home.entries).encode()):x}"
+    mark = (
+        f"{wanted} {since} {home.url} {crc32(' '.join(e.mark() for e in home.entries).encode()):x}"
+    )
     if before and home.entries and before.mark == mark:
         return replace(before, blogroll=roll)
 
-    skim = Skim(visit, reader, wanted, SEED_REQUESTS if is_seed and follow_links else REQUESTS)
+    skim = Skim(
+        visit,
+        reader,
+        Limits(wanted, since),
+        SEED_REQUESTS if is_seed and follow_links else REQUESTS,
+    )
     # A seed is harvested whatever it is, so where no links are wanted its list of posts will do.
     is_evident = not follow_links and any(entry.day for entry in home.entries)
     if not is_evident:

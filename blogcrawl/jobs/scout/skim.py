@@ -13,7 +13,7 @@ from blogcrawl.extract.body import Body, render
 from blogcrawl.extract.site.addresses import is_api
 from blogcrawl.extract.text import words
 from blogcrawl.jobs.feeds import first_feed
-from blogcrawl.jobs.steps import Job
+from blogcrawl.jobs.steps import Job, Limits
 from blogcrawl.jobs.visit import Visit
 
 _PROSE_WORDS = 15
@@ -32,14 +32,15 @@ class Glimpse:
 
 
 class Skim:
-    """Stops at `wanted` posts, or when the visit has made `budget` requests."""
+    """Stops at its limits, or when the visit has made `budget` requests."""
 
-    def __init__(self, visit: Visit, reader: BlogReader, wanted: int, budget: int) -> None:
+    def __init__(self, visit: Visit, reader: BlogReader, limits: Limits, budget: int) -> None:
         self.glimpses: dict[str, Glimpse] = {}
         self.feed: Index | None = None
         self._visit = visit
         self._reader = reader
-        self._wanted = wanted
+        self._limits = limits
+        self._wanted = limits.max_posts
         self._budget = budget
         self._partial: dict[str, Entry] = {}
 
@@ -50,7 +51,8 @@ class Skim:
                 yield from self._follow(index, home)
         guesses = [] if self._seen else _guesses(home)
         for entry in [*self._partial.values(), *guesses][: self._wanted]:
-            if self._may_ask and urls.host_of(entry.url) == urls.host_of(home.url):
+            is_own = urls.host_of(entry.url) == urls.host_of(home.url)
+            if self._may_ask and is_own and not self._is_too_old(entry):
                 yield from self._read_page(entry)
 
     @property
@@ -60,6 +62,11 @@ class Skim:
     @property
     def _may_ask(self) -> bool:
         return self._visit.requests < self._budget
+
+    def _is_too_old(self, entry: Entry) -> bool:
+        """An old post is read only while nothing else shows that the site is a blog."""
+        is_old = self._limits.is_before_since(entry.day)
+        return is_old and any(glimpse.is_dated_prose for glimpse in self.glimpses.values())
 
     def _open_feed(self, home: Index) -> Job[Index | None]:
         # A page of the API holds a hundred posts, which is too much to ask for a few.
@@ -78,6 +85,8 @@ class Skim:
             # Requests go first to posts that are known but unread.
             has_room = self._visit.requests + len(self._partial) < self._budget
             if self._seen >= self._wanted or not index.onward or not has_room:
+                break
+            if index.entries and all(map(self._is_too_old, index.entries[-2:])):
                 break
             index = yield from self._visit.probe(index.onward[0], read)
 
