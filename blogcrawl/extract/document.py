@@ -25,6 +25,8 @@ MAX_BYTES = 16 * 2**20
 MAX_TAGS = 400_000
 MAX_DEPTH = 2048  # libxml2's own limit
 
+NOT_HTML, EMPTY = "not HTML", "empty page"
+
 _LONGEST_NOTICE = 500
 _NEVER_SHOWN = ("script", "style", "template", "svg")
 _NOT_MARKUP = re.compile(r"(?:image|audio|video|font)/|application/(?:pdf|zip|gzip|json)", re.I)
@@ -129,12 +131,12 @@ def _markup(resource: Resource) -> bytes:
     if len(resource.body) > MAX_BYTES:
         raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if _NOT_MARKUP.match(content_type or ""):
-        raise UnreadableError("not HTML")
+        raise UnreadableError(NOT_HTML)
     encoding, text = html_to_unicode(content_type, resource.body, url=resource.url)
     if not text or text.isspace():
-        raise UnreadableError("empty page")
+        raise UnreadableError(EMPTY)
     if "<" not in text or text.startswith("%PDF-") or text.count("\0", 0, 1024) > 4:
-        raise UnreadableError("not HTML")
+        raise UnreadableError(NOT_HTML)
     if encoding == "utf-8" and "\ufffd" not in text:
         return resource.body.removeprefix(BOM_UTF8)
     return text.encode(errors="replace")
@@ -151,7 +153,7 @@ def _parse(markup: bytes) -> Element:
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
         raise UnreadableError(f"nested deeper than {MAX_DEPTH:,} elements")
     if root is None:
-        raise UnreadableError("empty page")
+        raise UnreadableError(EMPTY)
     return root
 
 

@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
+from blogcrawl.extract.document import NOT_HTML
+from blogcrawl.extract.notices import NEEDS_PASSWORD, NEEDS_SCRIPT
 from blogcrawl.jobs.steps import Failure, Fetch, Job, Page
 from blogcrawl.model import Resource
 
 T = TypeVar("T")
+
+_LASTING = (NEEDS_SCRIPT, NEEDS_PASSWORD, NOT_HTML)
 
 
 class Visit:
@@ -18,6 +22,7 @@ class Visit:
         self.problems: Counter[str] = Counter()
         self.missed = 0  # pages that could not be had today
         self.last_failure: Failure | None = None  # of the latest request
+        self._was_answered = False
 
     def get(self, url: str, read: Callable[[Resource], T]) -> Job[T | None]:
         """What `read` makes of a page that should be there."""
@@ -33,6 +38,7 @@ class Visit:
         self.requests += 1
         page: Page[T] = yield Fetch(url, read, revalidate)
         self.last_failure = page.failure
+        self._was_answered = page.resource is not None
         if page.failure and page.failure.temporary:
             self.problems[page.failure.reason] += 1
             self.missed += 1
@@ -41,6 +47,14 @@ class Visit:
     @property
     def found_it_gone(self) -> bool:
         return self.last_failure is not None and self.last_failure.status in (404, 410)
+
+    @property
+    def may_be_mended(self) -> bool:
+        """The server gave an error or a page that is no use, as it may for a while by mistake."""
+        failure = self.last_failure
+        if failure is None or failure.temporary or failure.reason in _LASTING:
+            return False
+        return self._was_answered or failure.status not in (None, 410)
 
     @property
     def was_refused(self) -> bool:

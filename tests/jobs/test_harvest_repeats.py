@@ -47,6 +47,18 @@ def test_an_edit_that_only_the_sitemap_shows_is_read(blog):
     assert [post.text for post in blog.posts] == [note.text]
 
 
+def test_an_edit_is_found_among_other_pages_that_the_sitemap_dates_alike(blog):
+    days = {note.path: note.day for note in blog.notes}
+    blog.web[f"{HOME}sitemap.xml"] = sitemap(days.items())
+    blog.harvest()
+    *touched, note = blog.notes[-4:]
+    note.paragraphs.append("A postscript was added to the oldest of these notes, years later.")
+    days |= dict.fromkeys(paths([*touched, note]), "2025-01-01")
+    blog.publish().web[f"{HOME}sitemap.xml"] = sitemap(days.items())
+    blog.harvest()
+    assert blog.post(note).text == note.text
+
+
 @FEEDS
 @pytest.mark.parametrize("redirects", [True, False])
 def test_a_new_headline_that_changes_address_and_guid_keeps_the_id(blog, feed, redirects):

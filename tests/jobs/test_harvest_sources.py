@@ -38,8 +38,29 @@ def test_a_full_feed_spares_all_but_a_few_of_its_pages(blog):
     blog.feed = lambda note: note.html
     blog.publish().harvest()
     assert blog.urls() == paths(blog.notes)
-    assert blog.fetched() == blog.notes[:3] + blog.notes[8:]
+    assert blog.fetched() == blog.notes[:3] + blog.notes[7:]
     assert {blog.post(note).method for note in blog.notes[:8]} == {"feed"}
+
+
+def test_comments_that_only_older_posts_have_are_found_behind_a_full_feed(blog):
+    blog.feed = lambda note: note.html
+    for note in blog.notes[4:]:
+        note.comments = [("Bo", "I mended one of those too.")]
+    blog.publish().harvest()
+    assert [len(blog.post(note).comments) for note in blog.notes] == [0] * 4 + [1] * 8
+
+
+@pytest.mark.parametrize("feed", [None, lambda note: note.html], ids=["listing", "feed"])
+@pytest.mark.parametrize("in_one_run", [True, False])
+def test_posts_that_differ_only_in_their_endings_are_two(blog, feed, in_one_run):
+    blog.feed, first, posts = feed, blog.notes[0], []
+    if not in_one_run:
+        blog.publish().harvest()
+        posts += blog.posts
+    paragraphs = [*first.paragraphs[:2], "This one ends in another way."]
+    blog.notes.insert(0, Note(13, first.title, first.day, paragraphs, f"{HOME}n/note-13/"))
+    blog.publish().harvest()
+    assert len({post.id for post in posts + blog.posts}) == 13
 
 
 @pytest.mark.parametrize(
@@ -245,4 +266,4 @@ def test_paging_that_is_refused_is_reported(blog):
 def test_a_dead_link_is_counted_and_stops_nothing(blog):
     del blog.web.routes[blog.notes[1].path]
     result = blog.harvest(since=date(2000, 1, 1))
-    assert len(blog.posts) == 11 and sum(result.problems.values()) == 1 and not result.partial
+    assert len(blog.posts) == 11 and result.problems == {"HTTP 404": 1}

@@ -17,6 +17,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.feed import is_feed
 from blogcrawl.extract.listing import find_listing
+from blogcrawl.extract.notices import ERROR_PAGE, stands_in_for
 from blogcrawl.extract.rule import RuleBook
 from blogcrawl.extract.rule.boilerplate import boilerplate_in, shared_blocks
 from blogcrawl.extract.rule.learning import Example
@@ -77,6 +78,8 @@ class BlogReader:
             if (listing := self._listing(document)).entries:
                 return listing
         draft = single.find_post(document)
+        if draft is not None and stands_in_for(entry.draft, document, draft):
+            raise UnreadableError(ERROR_PAGE)
         if entry.draft.body:
             draft = confirmed_body(document, draft, entry.draft)
         if draft is None:

@@ -20,5 +20,6 @@ class Feed:
     entries: list[Draft] = field(default_factory=list)
     next_url: str | None = None  # may be a guess by the engine's convention, and so may fail
     complete: bool = False  # the feed says that it holds every post once `next_url` runs out
+    is_cut: bool = False  # it breaks off before its end
     of_comments: bool = False  # the entries are comments, not posts
     parents: dict[str, str] = field(default_factory=dict)  # by guid, the guid that it answers

@@ -29,6 +29,7 @@ _LONG_NAME = re.compile(
     rf"(?:<!\[CDATA\[)?[^<]{{{MAX_NAME}}}[^<]"
 )
 _ENTRY_END = re.compile("</(?:item|entry)>")
+_FEED_ENDS = ("</rss", "</feed", ":feed>", ":RDF>")
 _COMMENT_FRAGMENT = re.compile(r"#(?:comment[-_]?\w*|c)\d+$|[?&]showComment=")
 _COMMENT_FEED = re.compile(r"[/=]comments(?:[-/&?.]|$)")
 _WHOLE = frozenset(("fh_complete", "opensearch_totalresults"))
@@ -49,7 +50,9 @@ def read_xml_feed(text: str, url: str) -> Feed:
         engine=engine.name if engine else None,
         complete=not _WHOLE.isdisjoint(head) or bool(link_of(head, "prev-archive")),
     )
-    for item in parsed["entries"]:
+    feed.is_cut = not any(ending in text for ending in _FEED_ENDS)
+    whole = len(_ENTRY_END.findall(text)) if feed.is_cut else None
+    for item in parsed["entries"][:whole]:
         entry = read_entry(item, head, base)
         feed.entries.append(entry)
         if entry.guid and (parent := _parent_of(item)):

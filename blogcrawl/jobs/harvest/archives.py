@@ -16,6 +16,7 @@ from blogcrawl.jobs.steps import Job
 
 # Pages of one kind that may add nothing in a row before the rest of that kind are left.
 _PATIENCE = {Kind.BLOG: 2, Kind.ARCHIVE: 3, Kind.PERIOD: 24, Kind.TAXONOMY: 4, Kind.OTHER: 3}
+_SURE_LISTS = (Kind.ARCHIVE, Kind.PERIOD)
 _PATIENCE_ON_REPEAT = 2
 _POSTS_TO_KNOW_SHAPES = 15
 
@@ -45,7 +46,7 @@ class Archives:
                 break
             if self._is_worth_trying(link) and self._is_wanted(link, covered_since):
                 before = collector.progress
-                lists_posts = yield from self._read(link.url)
+                lists_posts = yield from self._read(link.url, link.kind in _SURE_LISTS)
                 self._judge(link, collector.progress > before, lists_posts)
 
     def _judge(self, link: ArchiveLink, added_posts: bool, lists_posts: bool) -> None:
@@ -54,7 +55,7 @@ class Archives:
         is_passed = lists_posts and link.kind == Kind.PERIOD and not state.is_repeat
         self._idle[link.kind] = 0 if added_posts or is_passed else self._idle[link.kind] + 1
         if added_posts:
-            self._has_whole_list |= link.kind in (Kind.ARCHIVE, Kind.PERIOD)
+            self._has_whole_list |= link.kind in _SURE_LISTS
             if state.main_list is None and link.kind not in (Kind.PERIOD, Kind.TAXONOMY):
                 state.main_list = link.url
 
@@ -69,18 +70,20 @@ class Archives:
         state = self._state
         if period := addresses.period(link.key):
             is_covered = covered_since is not None and period > covered_since[: len(period)]
-            return not is_covered and not state.is_before_since(period)
+            return not is_covered and not state.limits.is_before_since(period)
         if link.kind == Kind.OTHER and state.shapes.fits(link.key):
             return False
         is_ours = link.kind == Kind.TAXONOMY or state.is_within_blog(link.key)
         return is_ours or not state.ledger.posts
 
-    def _read(self, url: str) -> Job[bool]:
+    def _read(self, url: str, is_sure: bool = False) -> Job[bool]:
         """Whether the page lists posts."""
         state = self._state
         self._chain.visited.add(urls.page_key(url))
         index = yield from state.visit.probe(url, self._reader.read_index)
         state.fruitless += 1
+        if is_sure and not state.visit.found_it_gone:  # calendars link to months without posts
+            state.note_loose_end(url)
         if index is None or not state.may_fetch(index.url) or self._lists_other_pages(index):
             return False
         yield from self._chain.follow(index)

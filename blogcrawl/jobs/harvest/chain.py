@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
+from blogcrawl.extract.site.links import own_links
 from blogcrawl.jobs.harvest.collector import Collector
+from blogcrawl.jobs.harvest.loose_ends import fault_of
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
 from blogcrawl.model import Resource
 
 _MOST_TRIES = 3  # links of one page that are tried as the next
+_PAST_THE_END = (400, 404, 410)  # WordPress's API answers with the first
 
 
 @dataclass(slots=True)
@@ -51,10 +54,13 @@ class Chain:
             self.visited.add(urls.page_key(index.url))
             has_news = yield from self._take(index)
             reach.pages += 1
+            if fault := fault_of(index):
+                state.loose_ends.add(state.visit, index.url, fault)
+                reach.is_broken = True
             days = [entry.day for entry in index.entries if entry.day]
             reach.oldest = days[-1] if days else reach.oldest
             # An old post may be pinned to the page, so the oldest alone does not show the end.
-            is_past_since = bool(days) and all(map(state.is_before_since, days[-2:]))
+            is_past_since = bool(days) and all(map(state.limits.is_before_since, days[-2:]))
             is_unchanged = state.is_repeat and bool(index.entries) and not has_news
             if self._collector.is_full and index.onward:
                 state.stop_at_max_posts()
@@ -95,14 +101,29 @@ class Chain:
                 break
             self.visited.add(urls.page_key(url))
             page = yield from state.visit.probe(url, self._read)
-            failure = state.visit.last_failure
-            if failure and not (failure.temporary or state.visit.found_it_gone or index.feed):
-                state.visit.problems[failure.reason] += 1
-            state.has_gap |= state.visit.was_refused
             state.fruitless += 1
             if page is not None and self._unlisted(page):
                 return page
-            # Paging by convention ends at a missing page; a link that leads nowhere is a gap.
-            is_end = index.feed is not None and (page is not None or state.visit.found_it_gone)
-            reach.is_broken |= not is_end and (page is None or url == index.onward[0])
+            if not self._is_end(index, url, page):
+                reach.is_broken |= page is None or url == index.onward[0]
+                self._note_dead_end(index, url, page)
         return None
+
+    def _is_end(self, index: Index, url: str, page: Index | None) -> bool:
+        """Paging by convention ends at a missing page; a link that leads nowhere is a gap."""
+        if page is not None:
+            return index.feed is not None and fault_of(page) is None
+        failure = self._state.visit.last_failure
+        is_linked = index.document and any(link.url == url for link in own_links(index.document))
+        return not is_linked and failure is not None and failure.status in _PAST_THE_END
+
+    def _note_dead_end(self, index: Index, url: str, page: Index | None) -> None:
+        state, failure = self._state, self._state.visit.last_failure
+        if failure and not (failure.temporary or state.visit.may_be_mended or index.feed):
+            state.visit.problems[failure.reason] += 1
+        elif url != index.onward[0] and not state.visit.was_refused:
+            return
+        elif page is None:
+            state.note_loose_end(url)
+        elif not page.entries:
+            state.loose_ends.add(state.visit, url, fault_of(page))

@@ -12,7 +12,7 @@ from blogcrawl.extract.blog.reader import BlogReader, PostPage
 from blogcrawl.jobs.harvest.completion import comments_from_feed
 from blogcrawl.jobs.harvest.publisher import Publisher
 from blogcrawl.jobs.harvest.state import State
-from blogcrawl.jobs.harvest.trust import PROBES
+from blogcrawl.jobs.harvest.trust import PROBES, SAMPLING_STRIDE, may_hide_comments
 from blogcrawl.jobs.harvest.verdict import is_post, share_a_template_date
 from blogcrawl.jobs.steps import Job
 
@@ -27,6 +27,7 @@ class Collector:
         self._tried: set[str] = set()
         self._shared_pages: set[str] = set()  # the pages of posts that have none of their own
         self._held: list[PostPage] = []  # pages that wait for a rule to be learned
+        self._unsampled: list[Entry] = []  # whole entries, whose pages may yet have comments
         self._unplaced: list[Entry] = []  # a feed's entries that link to no page of the blog
         self._has_studied = state.is_repeat
         self._api_has_comments = True
@@ -35,11 +36,15 @@ class Collector:
     def progress(self) -> int:
         """Grows with each post that this run comes across; in a repeat, with each that it reads."""
         state = self._state
-        return len(self._publisher.read if state.is_repeat else state.ledger.met) + len(self._held)
+        return len(self._publisher.read if state.is_repeat else state.ledger.met) + self._waiting
 
     @property
     def is_full(self) -> bool:
-        return 0 < self._state.limits.max_posts <= len(self._state.ledger.met) + len(self._held)
+        return 0 < self._state.limits.max_posts <= len(self._state.ledger.met) + self._waiting
+
+    @property
+    def _waiting(self) -> int:
+        return len(self._held) + len(self._unsampled)
 
     @property
     def has_to_stop(self) -> bool:
@@ -75,7 +80,11 @@ class Collector:
         return self._state.is_repeat and id_ is not None and id_ not in self._publisher.read
 
     def flush(self) -> Job[None]:
-        """Study the pages that were held back, and give out their posts."""
+        """Give out all that was held back."""
+        yield from self._sample()
+        yield from self._study()
+
+    def _study(self) -> Job[None]:
         held, self._held = self._held, []
         pages = self._reader.study(held)
         if share_a_template_date(pages) and not self._state.ledger.posts:
@@ -96,27 +105,43 @@ class Collector:
         return entry.is_guess and entry.key in self._shared_pages
 
     def _read(self, entry: Entry, id_: str | None) -> Job[None]:
-        state, visit = self._state, self._state.visit
+        state = self._state
         if entry.is_from_feed and state.is_home(entry.url):
             self._unplaced.append(entry)
-            return
-        if (yield from self._is_enough(entry)):
+        elif not (yield from self._is_enough(entry)):
+            yield from self._read_page(entry, id_)
+        elif not state.is_repeat and state.may_fetch(entry.url) and may_hide_comments(entry):
+            self._unsampled.append(entry)
+            if len(self._unsampled) >= SAMPLING_STRIDE:
+                yield from self._sample()
+        else:
             yield from self._publisher.from_entry(entry)
-            return
+
+    def _sample(self) -> Job[None]:
+        """Only older posts may have comments, so the oldest entry's page speaks for the others."""
+        entries, self._unsampled = self._unsampled[::-1], []
+        for number, entry in enumerate(entries):
+            if number == 0 or self._state.trust.needs_page(entry):
+                yield from self._read_page(entry, self._state.ledger.id_of(entry))
+                yield from self._study()
+            else:
+                yield from self._publisher.from_entry(entry)
+
+    def _read_page(self, entry: Entry, id_: str | None) -> Job[None]:
+        state, visit = self._state, self._state.visit
         missed = visit.missed
         get = visit.probe if entry.is_guess else visit.get
         found = yield from get(state.spelling.of(entry.url), partial(self._reader.read_post, entry))
         # A stretch of dead links in a true archive is no trap.
         state.fruitless += entry.is_guess or not visit.found_it_gone
-        if not state.retry_if_missed(entry, missed) and not entry.is_guess:
-            # A new post may be listed a moment before its page is there.
-            if visit.was_refused or (visit.found_it_gone and state.is_repeat and id_ is None):
-                state.retries.add(entry, is_refusal=True)
+        is_retried = state.retry_if_missed(entry, missed) or state.retry_if_refused(
+            entry, id_ is not None
+        )
         if isinstance(found, PostPage) and is_post(found, state, bool(self._reader.rules)):
             state.spelling.observe(entry.url, found.document.url)
             yield from self._hold_or_publish(found)
         elif not (isinstance(found, Index) and (yield from self._from_shared_page(found))):
-            yield from self._without_page(entry, id_)
+            yield from self._without_page(entry, id_, is_retried)
 
     def _is_enough(self, entry: Entry) -> Job[bool]:
         """Whether the entry's page can be done without, or has to be."""
@@ -135,15 +160,15 @@ class Collector:
                 entry.draft.comments, entry.draft.comment_count = comments, len(comments)
         return entry.draft.comment_count is not None
 
-    def _without_page(self, entry: Entry, id_: str | None) -> Job[None]:
+    def _without_page(self, entry: Entry, id_: str | None, is_retried: bool) -> Job[None]:
         """What is stored is better than an excerpt, and an excerpt is better than nothing."""
         state, is_whole = self._state, entry.is_from_feed and entry.is_whole
-        if state.visit.found_it_gone and not is_whole:
-            if id_ is not None:
-                state.remove(id_, entry.key)
+        is_gone = state.visit.found_it_gone and not is_whole
+        if id_ is not None and is_gone and not is_retried:
+            state.remove(id_, entry.key)
         elif id_ is not None:
             state.ledger.meet(id_, entry)
-        elif is_whole or (entry.draft.body and entry.draft.published):
+        elif is_whole or (entry.draft.body and entry.draft.published and not is_gone):
             entry.draft.truncated = not is_whole
             yield from self._publisher.from_entry(entry)
 
@@ -160,4 +185,4 @@ class Collector:
             return
         self._held.append(page)
         if len(self._held) >= _EXAMPLES:
-            yield from self.flush()
+            yield from self._study()

@@ -32,14 +32,19 @@ def harvest(
     reader = BlogReader(home, rules, before.get("learned"))
     has_moved = bool(before) and before["host"] != urls.host_of(home)
     refresh = limits.refresh or has_moved or reader.has_new_override
-    state = State(home, replace(limits, refresh=refresh), before)
+    limits = replace(limits, refresh=refresh)
+    state = State(home, limits, before)
     front = yield from state.visit.get(front_door(home), reader.read_index)
     if front is None:
         return Harvested(state.visit.last_failure, partial=True, memory=memory)
     front.feed_url = feed
+    if state.is_repeat and (
+        yield from state.loose_ends.any_leads_on(state.visit, reader.read_index)
+    ):
+        state = State(home, limits, before | {"covered": None})
     yield from _Harvest(state, reader, front).run()
     return Harvested(
-        partial=state.visit.missed > 0,
+        partial=state.is_partial,
         problems=dict(state.visit.problems),
         cap=state.cap,
         title=state.title,

@@ -48,7 +48,7 @@ class Publisher:
 
     def _publish(self, post: Post, entry: Entry, draft: Draft, key: str) -> Job[None]:
         state, ledger = self._state, self._state.ledger
-        if state.is_before_since(post.published):
+        if state.limits.is_before_since(post.published):
             state.fruitless = 0
             return
         if not (post.html or post.title):
@@ -58,7 +58,7 @@ class Publisher:
         by_address, by_entry = ledger.id_at(key), ledger.id_of(entry)
         if by_address and by_entry and by_address != by_entry:
             state.remove(by_entry, entry.key)  # its address now leads to the other
-        id_ = by_address or by_entry or ledger.twin_of(name, known)
+        id_ = by_address or by_entry or (yield from self._twin_of(name, known, entry))
         post.id = id_ or (yield from self._id_by_text(known, entry)) or post.id
         ledger.meet(post.id, entry, key)
         if post.id in self.read:
@@ -76,6 +76,15 @@ class Publisher:
         post.blog, post.blog_title, post.engine = state.home, state.title, state.engine
         yield post
 
+    def _twin_of(self, name: str, known: Known, entry: Entry) -> Job[str | None]:
+        """Posts of a series may share a day, a title and an opening, but not all of their text."""
+        id_ = self._state.ledger.twin_of(name, known)
+        if id_ is None or entry.is_guess:
+            return id_
+        other = self._state.ledger.posts[id_]
+        may_differ = known.has_page and other.has_page and known.text != other.text
+        return None if may_differ and not (yield from self._has_moved(other, known)) else id_
+
     def _id_by_text(self, known: Known, entry: Entry) -> Job[str | None]:
         """The post with this text, where this is another address of it, or its new one."""
         state = self._state
@@ -86,6 +95,11 @@ class Publisher:
         if not before.has_page:
             return id_ if before.day == known.day else None
         # A new headline may change a post's address and its guid, and leave its text.
-        ends_at = yield from state.visit.probe(before.url, lambda answer: answer.url)
-        has_moved = ends_at is not None and urls.page_key(ends_at) == urls.page_key(known.url)
-        return id_ if has_moved or state.visit.found_it_gone else None
+        return id_ if (yield from self._has_moved(before, known)) else None
+
+    def _has_moved(self, before: Known, now: Known) -> Job[bool]:
+        """Whether the earlier address leads to the present one, or nowhere."""
+        visit = self._state.visit
+        ends_at = yield from visit.probe(before.url, lambda answer: answer.url)
+        leads_here = ends_at is not None and urls.page_key(ends_at) == urls.page_key(now.url)
+        return leads_here or visit.found_it_gone

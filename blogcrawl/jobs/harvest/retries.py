@@ -7,7 +7,7 @@ from typing import Any
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.draft import Draft
 
-_MOST_REFUSALS = 3
+MOST_REFUSALS = 3  # runs in which a page is asked for, where its failure may be for good
 _FIELDS = ("method", "title", "published", "updated", "authors", "tags", "guid")
 
 
@@ -28,9 +28,10 @@ class Retries:
             for key, post in self._due.items()
         ]
 
-    def add(self, entry: Entry, *, is_refusal: bool = False) -> None:
-        """A passing failure is retried for as long as it lasts, and a refusal a few times."""
+    def add(self, entry: Entry, *, is_refusal: bool = False) -> bool:
+        """Whether it will be retried: for as long as a failure lasts, a refusal a few times."""
         refusals = self._due.get(entry.key, {}).get("refusals", 0) + is_refusal
-        if entry.has_page and refusals < _MOST_REFUSALS:
+        if entry.has_page and refusals < MOST_REFUSALS:
             shown = {name: getattr(entry.draft, name) for name in _FIELDS}
             self._next[entry.key] = {"url": entry.url, "shown": shown, "refusals": refusals}
+        return entry.key in self._next

@@ -59,6 +59,10 @@ class Sitemaps:
                 continue
             self._seen.add(url)
             sitemap = yield from state.visit.probe(url, read_sitemap)
+            if url != root:
+                state.note_loose_end(url, is_sitemap=True)
+            elif state.visit.was_refused:  # some servers say this of whatever they do not have
+                state.loose_ends.add(state.visit, url, None, is_sitemap=True)
             lists_posts = sitemap is not None and (yield from self._read_pages(sitemap.pages))
             idle = 0 if lists_posts else idle + 1
             if sitemap is not None:
@@ -71,7 +75,7 @@ class Sitemaps:
         state = self._state
         has_changed = state.ledger.note(SITEMAP, _entry(part), None)
         is_unchanged = state.is_repeat and bool(part.modified) and not has_changed
-        return not is_unchanged and not state.is_before_since(part.modified)
+        return not is_unchanged and not state.limits.is_before_since(part.modified)
 
     def _read_pages(self, pages: list[Listed]) -> Job[bool]:
         """Whether any of them is likely to be a post."""
@@ -86,18 +90,20 @@ class Sitemaps:
                     likely.append(Listed(url, page.modified))
                 elif state.may_be_of_a_new_family(key):
                     families[family_of(key)].append(Listed(url, page.modified))
+        days = Counter(page.modified[:10] for page in likely)
         for page in likely:
-            yield from self._take(page)
+            yield from self._take(page, is_of_most=2 * days[page.modified[:10]] > len(likely))
         for family in sorted(families.values(), key=len, reverse=True):
             yield from self._try_family(family)
         return bool(likely)
 
-    def _take(self, page: Listed) -> Job[None]:
+    def _take(self, page: Listed, is_of_most: bool) -> Job[None]:
+        """Only a day that most pages are said to have changed on may be that of a build."""
         ledger, entry, day = self._state.ledger, _entry(page), page.modified[:10]
         id_ = ledger.id_at(entry.key)
         if id_ is None:
             yield from self._collector.take(SITEMAP, [entry])
-        elif self._false_alarms[day] >= _FALSE_ALARMS:
+        elif is_of_most and self._false_alarms[day] >= _FALSE_ALARMS:
             ledger.note(SITEMAP, entry, id_)
         else:
             before, requests = ledger.posts[id_].content, self._state.visit.requests

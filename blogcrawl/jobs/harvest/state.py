@@ -8,10 +8,13 @@ from typing import Any
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.neighbours import Neighbours
+from blogcrawl.extract.document import EMPTY
+from blogcrawl.extract.notices import ERROR_PAGE, ROBOT_CHECK
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.shapes import PostShapes
 from blogcrawl.jobs.feeds import front_door
 from blogcrawl.jobs.harvest.ledger import Ledger
+from blogcrawl.jobs.harvest.loose_ends import LooseEnds
 from blogcrawl.jobs.harvest.retries import Retries
 from blogcrawl.jobs.harvest.spelling import Spelling
 from blogcrawl.jobs.harvest.trust import FeedTrust
@@ -21,6 +24,7 @@ from blogcrawl.jobs.visit import Visit
 VERSION = 1
 MOST_FRUITLESS = 40  # pages in a row that give no post
 TRAP = f"{MOST_FRUITLESS} pages in a row without a new post"
+_OUTAGES = (EMPTY, ERROR_PAGE, ROBOT_CHECK)
 
 
 class State:
@@ -36,6 +40,8 @@ class State:
         self.neighbours = Neighbours(self.shapes)
         self.spelling = Spelling()
         self.retries = Retries(before.get("retries", {}))
+        self.loose_ends = LooseEnds(before.get("loose_ends", {}))
+        self._has_refusals = False
         self.has_gap = False  # a list of posts could not be read to its end
         self._removed: list[str] = []
         self._missed_of_posts = 0
@@ -55,6 +61,7 @@ class State:
             "host": urls.host_of(self.home),
             "covered": None if has_gap else self._extent(),
             "retries": self.retries.to_dict(),
+            "loose_ends": self.loose_ends.to_dict(),
             "cap": self.cap,
             "feed": self.feed,
             "sitemaps": self.sitemaps,
@@ -67,16 +74,16 @@ class State:
         }
 
     @property
+    def is_partial(self) -> bool:
+        """Pages have failed that the next run will ask for again."""
+        return bool(self.visit.missed) or self._has_refusals or self.loose_ends.hide_posts
+
+    @property
     def is_trapped(self) -> bool:
         return self.fruitless >= MOST_FRUITLESS
 
-    def is_before_since(self, day: str | None) -> bool:
-        """`day` may be only a month or a year, or a whole time."""
-        since = self.limits.since
-        return bool(since and day) and (day or "")[:10] < str(since)[: len(day or "")]
-
     def is_too_old(self, entry: Entry) -> bool:
-        return self.is_before_since(entry.day or entry.draft.updated)
+        return self.limits.is_before_since(entry.day or entry.draft.updated)
 
     def may_fetch(self, url: str) -> bool:
         is_open = front_door(url) == url
@@ -113,6 +120,27 @@ class State:
             self.retries.add(entry)
             self._missed_of_posts += missed * entry.has_page
         return missed > 0
+
+    def retry_if_refused(self, entry: Entry, is_known: bool) -> bool:
+        """Whether the page just asked for should have been a post's, and is asked for again."""
+        visit, failure = self.visit, self.visit.last_failure
+        if failure is None or not visit.may_be_mended:
+            return False
+        if visit.found_it_gone and entry.is_from_feed and entry.is_whole:
+            return False
+        if entry.is_guess and not (visit.was_refused or failure.reason in _OUTAGES):
+            if is_known or self.retries.is_due(entry):  # a removed post may be back tomorrow
+                self.retries.add(entry, is_refusal=True)
+            return False
+        visit.problems[failure.reason] += entry.is_guess  # the others' are counted already
+        is_retried = self.retries.add(entry, is_refusal=True)
+        self._has_refusals |= is_retried
+        return is_retried
+
+    def note_loose_end(self, url: str, *, is_sitemap: bool = False) -> None:
+        """Called after the request for a list that a page has named."""
+        if (failure := self.visit.last_failure) and self.visit.may_be_mended:
+            self.loose_ends.add(self.visit, url, failure.reason, is_sitemap=is_sitemap)
 
     def remove(self, id_: str, dead_key: str) -> None:
         """Unless the post lives at another address than the one that has died."""

@@ -14,6 +14,7 @@ from blogcrawl.extract.rule.locate import has_more_prose
 from blogcrawl.extract.text import raw_text
 
 PROBES = 3
+SAMPLING_STRIDE = 15  # of so many entries that say nothing of comments, one's page is read
 _SLACK = 20  # letters
 _PARAGRAPH_MARKS = ("p", "br", "pre", "li", "blockquote", "table", "img", "iframe")
 
@@ -50,6 +51,10 @@ class FeedTrust:
             or bool(read.comments and shown.comment_count == 0)
         )
         return not is_cut
+
+
+def may_hide_comments(entry: Entry) -> bool:
+    return entry.has_page and entry.is_from_feed and entry.draft.comment_count is None
 
 
 def _counts_comments(page: PostPage) -> bool:
