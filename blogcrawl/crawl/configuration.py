@@ -102,7 +102,9 @@ def _complete_pipelines(settings: Settings) -> None:
 def _check_components(settings: Settings) -> None:
     for name in _COMPONENT_TABLES:
         for component, order in settings.getdict(name).items():
-            if not isinstance(order, int | float | None):
+            if order is None:
+                continue  # it is switched off
+            if not isinstance(order, int | float):
                 raise BlogcrawlError(f"the setting {name} must give {component} a number or null")
             try:
                 load_object(component)
