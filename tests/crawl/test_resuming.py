@@ -1,5 +1,6 @@
 """Nothing is lost, whenever a crawl is stopped and whatever fails."""
 
+import re
 import signal
 import sys
 from pathlib import Path
@@ -97,7 +98,7 @@ def test_a_full_state_folder_fails_and_stays_sound(web, machine):
     failed = machine.launch(*command, preexec_fn=limit_files).wait()
 
     assert failed.code == 1
-    assert "cannot use the store" in failed.said
+    assert re.search("cannot use the (store|page cache)", failed.said)  # whichever fills first
     assert "Traceback" not in failed.said
     with Store.open(machine.data) as store:
         assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
