@@ -53,6 +53,8 @@ def _is_only_entry(draft: Draft, document: Document) -> bool:
 def _completed(marked: list[Draft], document: Document) -> list[Draft]:
     """Where a theme has moved what an engine's selectors look for, the dates may still find it."""
     dated = {key: draft for draft in by_date.find_posts(document) if (key := _key(draft))}
+    if len(dated) >= len(marked) and not any(entry.url for entry in marked):
+        return list(dated.values())
     entries = [replace(entry, sources=dict(entry.sources)) for entry in marked]
     for entry in entries:
         if other := dated.get(_key(entry)):

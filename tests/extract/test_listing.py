@@ -277,3 +277,12 @@ def test_a_clock_under_the_blogs_name_does_not_make_its_front_page_a_post():
     top = f"<title>Shore</title><h1>Shore</h1><div>{NOW:%d.%m.%Y, %H:%M}</div>"
     found = find_listing(document(f"{top}<div>{entries(layout)}</div>"))
     assert [draft.title for draft in found[:2]] == [title(0), title(1)]
+
+
+def test_dates_give_the_permalinks_where_a_theme_has_hidden_them_from_the_engines_selectors():
+    layout = (
+        f"<div class=node><div><h3>{LINK}</h3></div><span class=submitted>{{date}}</span>"
+        "<div class=field-name-body>{body}</div></div>"
+    )
+    found = find_listing(document(f"<meta name=generator content=Drupal>{entries(layout)}"))
+    assert [draft.url for draft in found] == [f"{HOME}posts/{n}.html" for n in range(4)]

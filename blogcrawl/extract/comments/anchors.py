@@ -96,7 +96,8 @@ def _between_label_and(form_box: Element) -> list[Element]:
 
 
 def _is_heading(area: Element) -> bool:
-    return area.tag in HEADINGS or is_label(area)
+    is_named_so = signs.HEADING_CLASS.search(area.get("class", ""))
+    return area.tag in HEADINGS or bool(is_named_so) or is_label(area)
 
 
 def _following(element: Element, levels: int | None) -> Iterator[Element]:

@@ -40,7 +40,7 @@ _LINKS = r"""
     发[表布]于 于 投稿日 ago about (?:mon|tues|wednes|thurs|fri|satur|sun)day
 """
 _REPLIES = r"""
-    (?:log~?in~to~)?reply(?:~to~this(?:~comment)?)? respond antwort(?:en)? répondre responder
+    (?:log\s?in~to~)?reply(?:~to~this(?:~comment)?)? respond antwort(?:en)? répondre responder
     rispondi beantwoorden odpowiedz ответить απάντηση trả~lời 返信 回复 回覆 답글 svara? yanıtla
 """
 _CONTROLS = r"""
@@ -49,7 +49,7 @@ _CONTROLS = r"""
     (?:from|name|date|subject): profile homepage website www e-?mail
     zitieren zum~antworten~anmelden rate~this
     expand~full~comment liked~by~\d+~(?:person|people) loading report~as~abusive
-    your~comment~is~awaiting~moderation
+    your~comment~is~awaiting~moderation log\s?in(?:~or~register)?(?:~to~post~comments)? retweet
     bearbeiten löschen melden modifier supprimer signaler citer editar eliminar borrar citar
     modifica elimina редактировать изменить удалить цитировать жалоба ссылка edytuj usuń cytuj
     編集 削除 编辑 編輯 删除 引用 수정 삭제 신고
@@ -117,10 +117,11 @@ AUTHOR_CLASS = _pattern(
 )
 DATE_CLASS = _pattern(r"(?<!up){}", "date time published")
 TEXT_CLASS = _pattern(r"(?:^|\s)[\w-]*?{}(?:\s|$)", "content text body message txt")
+HEADING_CLASS = _pattern(r"{}(?:\s|$)", "title head header heading")
 SUBJECT_CLASS = _pattern(r"{}(?:\s|$)", "title subject")
 CONTROL_CLASS = _pattern(
     r"(?:^|[\s_-]){}(?:[\s_-]|$)",
-    """reply edit actions? controls? tools votes? voting ratings? likes? share report says avatar
+    """reply edit actions? controls? tools votes? voting ratings? likes? share report says
     screen-reader sr-only invisible moderation badge karma dropdown""",
 )
 DEPTH_CLASS = re.compile(r"(?:depth|level)[-_]?(\d{1,3})\b")

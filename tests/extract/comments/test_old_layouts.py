@@ -38,6 +38,8 @@ LAYOUTS = {
     "own address": "<div><b>{who}</b><h4><a href=/comment/{n}#comment-{n}>On the birds of the flats</a></h4><small>{when}</small>{paragraphs}</div>",
     "number in the query": "<div>{paragraphs}<p>Posted by: {who} | <a href=?cid={n}#comment-{n}>{when}</a></p></div>",
     "labelled fields": "<div><div><span>Date:</span> <span>{when}</span></div><div><span>From:</span> <b>{who}</b></div>{paragraphs}</div>",
+    "name beside its picture": "<div><a class='avatar name'>{who}</a> <i class=avatar>XY</i> <small>{when}</small>{paragraphs}</div>",
+    "for members": "<div><div><cite>{who}</cite> on {when}</div>{paragraphs}<div><a href=/user/login>Login</a> to post comments</div></div>",
     "one line": "<p>{who} wrote on {when}: {text}</p>",
     "one line, signed": "<p>{text} <small>— {who}, {when}</small></p>",
     "one line, date last": "<div><b>{who}</b>: {text} <span>{when}</span></div>",
@@ -122,6 +124,12 @@ def test_a_list_that_is_named_like_one_comment_is_split(count, form):
     comments = written("<div><span class=name>{who}</span> <i>{when}</i>{paragraphs}</div>", count)
     markup = f"<div class=post>{ARTICLE}</div><div class=comment_wrapper>{comments}</div>{form}"
     assert read(find_comments(page(markup)).comments) == expected(count)
+
+
+def test_comments_follow_a_box_that_is_named_as_their_heading():
+    head = "<div><div class=comments-head><h3>Comments on Tides</h3></div></div>"
+    markup = f"<div class=post>{ARTICLE}</div>{head}<div>{written(LAYOUTS['signed boxes'])}</div>"
+    assert read(find_comments(page(markup)).comments) == expected()
 
 
 def test_a_lone_named_comment_needs_no_list_and_keeps_no_menu():
