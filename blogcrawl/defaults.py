@@ -32,4 +32,7 @@ del EXTENSIONS_BASE["scrapy.extensions.feedexport.FeedExporter"]
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = dict.fromkeys(
     ("jsonl", "jsonlines", "jl", "ndjson"), "blogcrawl.crawl.exporters.RecordLinesExporter"
-) | {"csv": "blogcrawl.crawl.exporters.RecordCsvExporter"}
+) | {
+    "csv": "blogcrawl.crawl.exporters.RecordCsvExporter",
+    "xml": "blogcrawl.crawl.exporters.RecordXmlExporter",
+}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
-from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter
+from scrapy.exporters import CsvItemExporter, JsonLinesItemExporter, XmlItemExporter
 
 
 class RecordLinesExporter(JsonLinesItemExporter):
@@ -29,3 +29,16 @@ class RecordCsvExporter(CsvItemExporter):
         if isinstance(value, list | dict):
             return orjson.dumps(value, str).decode()
         return as_text(value) if isinstance(value, str) else value
+
+
+class RecordXmlExporter(XmlItemExporter):
+    """An unknown value is an empty element, and no character is one that XML forbids."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        from blogcrawl.export.xml import allowed
+
+        if isinstance(value, dict):
+            return {key: self.serialize_field(field, key, inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [self.serialize_field(field, name, inner) for inner in value]
+        return "" if value is None else allowed(str(value))

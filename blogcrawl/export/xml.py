@@ -12,6 +12,10 @@ from xml.sax.xmlreader import AttributesImpl
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def allowed(text: str) -> str:
+    return _FORBIDDEN.sub(" ", text)
+
+
 class XmlWriter:
     """An attribute that is None is left out."""
 
@@ -28,11 +32,11 @@ class XmlWriter:
 
     def leaf(self, name: str, text: str = "", /, **attributes: object) -> None:
         self._start(name, attributes)
-        self._sax.characters(_FORBIDDEN.sub(" ", text))
+        self._sax.characters(allowed(text))
         self._end(name)
 
     def _start(self, name: str, attributes: dict[str, object]) -> None:
-        known = {k: _FORBIDDEN.sub(" ", str(v)) for k, v in attributes.items() if v is not None}
+        known = {k: allowed(str(v)) for k, v in attributes.items() if v is not None}
         self._sax.startElement(name, AttributesImpl(known))
 
     def _end(self, name: str) -> None:

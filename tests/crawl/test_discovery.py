@@ -2,6 +2,7 @@
 
 import csv
 import json
+from xml.etree import ElementTree
 
 from tests.support.crawl import home, post_urls
 
@@ -91,6 +92,16 @@ def test_since_and_max_posts_narrow_what_an_earlier_run_stored(web, machine):
     outcome = machine.crawl(home("ada"), "--since", "2020-01-06", "--max-posts", "2")
 
     assert set(outcome.urls) == set(post_urls(ada=8, bob=8)) - set(post_urls(ada=4, bob=6))
+
+
+def test_an_xml_output_is_well_formed_and_leaves_unknown_values_empty(web, machine):
+    web.publish("ada", 1, feed=None)
+    web[home("ada")] = web.routes[home("ada")].replace("<title>", "<title>&#1;")
+    machine.crawl(home("ada"), "-o", "posts.xml")
+
+    (item,) = ElementTree.parse(machine.folder / "posts.xml").getroot()
+    assert item.findtext("url") == post_urls(ada=1)[0]
+    assert item.findtext("updated") == ""
 
 
 def test_a_csv_output_holds_no_formula(web, machine):
