@@ -63,12 +63,15 @@ class Delivery:
         frontier = self._crawl.frontier
         if frontier.status().finished:
             return self._claimed(site, listed)
-        # By post and then by site, since two workers may hold two sites' versions of one post.
+        # By post, then by site and worker: each may hold another version, and none is new again.
         known = frontier.recall(_DIGESTS, [entry.id for entry in listed])
         if self._crawl.arguments.new:
             listed = [e for e in listed if e.digest not in known.get(e.id, {}).values()]
         owed = self._claimed(site, listed)
-        frontier.remember(_DIGESTS, {e.id: known.get(e.id, {}) | {e.site: e.digest} for e in owed})
+        frontier.remember(
+            _DIGESTS,
+            {e.id: known.get(e.id, {}) | {f"{e.site} {frontier.worker}": e.digest} for e in owed},
+        )
         return owed
 
     def _claimed(self, site: str, listed: list[Listed]) -> list[Listed]:

@@ -102,6 +102,19 @@ def test_a_killed_worker_and_a_restarted_redis_lose_no_post(web, redis, workers,
         assert sorted(post.url for post in store.posts.stream()) == ALL_POSTS
 
 
+def test_a_worker_that_returns_with_an_older_version_of_a_post_does_not_call_it_new(web, workers):
+    def alone(worker):
+        return worker.crawl(home("ada"), "--depth", "0", "--new", "-s", "BLOGCRAWL_LEASE=1").urls
+
+    first, second = workers
+    oldest = f"{home('ada')}posts/1/"
+    web.publish("ada", 25, feed=None)
+    alone(first)
+    web[oldest] = web.routes[oldest].replace("</p>", " It was mended later.</p>")
+
+    assert [alone(worker) for worker in (second, first, second)] == [[oldest], [], []]
+
+
 STALL = """
 import asyncio, pathlib
 
