@@ -23,6 +23,8 @@ _PORTALS = frozenset(_SITES["portals"])
 _SHARED_HOSTS = frozenset(_SITES["shared_hosts"])
 _OTHER_SOFTWARE = re.compile("|".join(_SITES["other_software"]), re.I)
 _PERSONAL_PATH = re.compile(r"/(?:[~@][^/?]+|blogs/[^\W\d][^/?.]*(?=/[^/]))")
+_FOLDER = r"[^\W\d]\w*(?:-\w+)?"  # a post's slug has more words, and its year is a number
+_FOLDERS = re.compile(rf"{_FOLDER}|(?:{_FOLDER}/){{1,3}}")
 # Other addresses of blogs that have a subdomain of the platform.
 _PLATFORM_ALIAS = re.compile(
     r"https?://(?:open\.(substack\.com)/pub|(?:www\.)?(tumblr\.com))/([\w-]+)(?=/(?:p/|\d))"
@@ -34,8 +36,11 @@ def seed_lead(url: str) -> Lead:
     return Lead(urls.page_key(url), urls.clean(url) or url)
 
 
-def leads_in(links: Iterable[str], own_key: str) -> list[Lead]:
-    """One lead for each other site that `links` point to."""
+def leads_in(links: Iterable[str], own_key: str, *, are_homes: bool = False) -> list[Lead]:
+    """One lead for each other site that `links` point to.
+
+    Where they `are_homes`, as in a blogroll, each folder of a host may be a blog of its own.
+    """
     found: dict[str, Lead] = {}
     for link in links:
         alias = _PLATFORM_ALIAS.match(link)
@@ -44,8 +49,15 @@ def leads_in(links: Iterable[str], own_key: str) -> list[Lead]:
             continue
         site = site_key(url)
         if site != own_key and not addresses.is_under(key, own_key):
-            found.setdefault(site, Lead(site, url))
+            name = key if are_homes and _may_be_a_blogs_folder(url) else site
+            found.setdefault(name, Lead(name, url))
     return list(found.values())
+
+
+def _may_be_a_blogs_folder(url: str) -> bool:
+    key, path = urls.page_key(url), url.removeprefix(site_root(url)).lstrip("/")
+    is_other_page = addresses.is_standing(key) or addresses.is_taxonomy(key)
+    return bool(_FOLDERS.fullmatch(path)) and not is_other_page
 
 
 def site_key(url: str) -> str:

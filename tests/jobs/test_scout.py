@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.notebook import HOME, Notebook, frame, run_scout, teasers
+from tests.support.notebook import HOME, Notebook, frame, run_scout, scout_lead, teasers
 from tests.support.web import Reply, redirect
 
 
@@ -122,3 +122,38 @@ def test_scouting_a_seed_fetches_no_post_from_before_since(web):
     assert run_scout(HOME, since=blog.notes[6].day).is_blog
     assert blog.fetched() == blog.notes[:7]
     assert f"{HOME}page/3/" not in web.paths()
+
+
+def test_a_blog_that_redirected_elsewhere_for_a_day_is_found_again(web):
+    Notebook(web, home="http://status.test/").publish()
+    web[HOME] = redirect("http://status.test/")
+    parked = run_scout(HOME)
+    Notebook(web).publish()
+    assert (parked.key, run_scout(HOME, memory=parked.memory).key) == ("status.test", "notes.test")
+
+
+def test_a_moved_blog_is_still_read_once_its_old_host_is_gone(web):
+    Notebook(web, home="http://new.test/").publish()
+    web[HOME] = redirect("http://new.test/")
+    moved = run_scout(HOME)
+    web[HOME] = Reply(status=503)
+    again = run_scout(HOME, memory=moved.memory)
+    assert (again.key, again.failure) == ("new.test", None)
+
+
+def test_a_blogroll_leads_to_each_blog_in_the_folders_of_one_host(web):
+    links = [f"{HOME}bo/", f"{HOME}cy", f"{HOME}people/dee/diary/"]
+    for url in links:
+        Notebook(web, home=f"{url.rstrip('/')}/").publish()
+    web[HOME], web[f"{HOME}cy"] = frame("<p>We host notebooks.</p>"), redirect(f"{HOME}cy/")
+    blog = Notebook(web, home=f"{HOME}ada/")
+    blog.side = (
+        f"<h3>Blogroll</h3><ul>{''.join(f'<li><a href={u}>A friend</a>' for u in links)}</ul>"
+    )
+    blog.publish()
+
+    found = [scout_lead(lead) for lead in run_scout(blog.home).links]
+
+    assert [(site.key, site.is_blog) for site in found] == [
+        (f"notes.test/{path}", True) for path in ("bo", "cy", "people/dee/diary")
+    ]

@@ -173,7 +173,11 @@ def paths(notes):
     return sorted(note.path for note in notes)
 
 
-def run_scout(url, *, seed=True, memory=None, since=None):
+def run_scout(url, *, seed=True, **options):
     lead = seed_lead(url) if seed else leads_in([url], "elsewhere.test")[0]
+    return scout_lead(lead, seed=seed, **options)
+
+
+def scout_lead(lead, *, seed=False, memory=None, since=None):
     job = scout(lead, memory or {}, is_seed=seed, follow_links=True, book=RuleBook(), since=since)
-    return run_job(job, [url], DOWNLOAD_DELAY=0, RETRY_TIMES=0)[0]
+    return run_job(job, [lead.url], DOWNLOAD_DELAY=0, RETRY_TIMES=0)[0]

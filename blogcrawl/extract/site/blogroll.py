@@ -23,7 +23,7 @@ _NEARBY = 4  # ancestors whose names describe a link
 
 
 def blogroll(document: Document, skipped: Container[Element]) -> list[str]:
-    """Links to other hosts that stand in a list or under a blogroll's heading.
+    """Links to other hosts that stand in a list, and any under a blogroll's heading.
 
     `skipped` are the elements that hold posts and comments.
     """
@@ -33,7 +33,15 @@ def blogroll(document: Document, skipped: Container[Element]) -> list[str]:
         link.url
         for link in outward
         if _is_headed_as_blogroll(link.element) or _is_in_a_list(link.element, neighbours)
-    ]
+    ] + _siblings(document)
+
+
+def _siblings(document: Document) -> list[str]:
+    """A blog in a folder may recommend those in other folders of its host."""
+    here = urls.page_key(document.url)
+    links = own_links(document) if "/" in here else []
+    outside = (link for link in links if not addresses.is_under(link.key, here))
+    return [link.url for link in outside if _is_headed_as_blogroll(link.element)]
 
 
 def blogroll_page(document: Document, posts: Container[str]) -> str | None:

@@ -36,7 +36,9 @@ class Findings:
         )
 
     def to_scouted(self) -> Scouted:
-        links = leads_in([*self.blogroll, *self.cited], self.key) if self.is_blog else []
+        leads = leads_in(self.blogroll, self.key, are_homes=True) + leads_in(self.cited, self.key)
+        first = {lead.key: lead for lead in reversed(leads)}
+        links = [lead for lead in leads if first[lead.key] is lead] if self.is_blog else []
         return Scouted(
             self.key,
             self.home,

@@ -13,14 +13,15 @@ from blogcrawl.extract.site.archives import Kind, archive_links
 from blogcrawl.extract.site.links import own_links
 from blogcrawl.jobs.feeds import front_door
 from blogcrawl.jobs.leads import site_key, site_root
-from blogcrawl.jobs.steps import Job
+from blogcrawl.jobs.steps import Job, Lead
 from blogcrawl.jobs.visit import Visit
 
 _MOST_TRIES = 2
 
 
-def home_of_seed(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None]:
+def home_of_seed(visit: Visit, reader: BlogReader, lead: Lead) -> Job[Index | None]:
     """A seed may be a home page, a blog under a path, a feed, a post or a tag's page."""
+    url = lead.url
     given = yield from visit.get(front_door(url), reader.read_index)
     if given is None:
         return None
@@ -33,11 +34,17 @@ def home_of_seed(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None
     return (yield from _home_above(visit, reader, given, url))
 
 
-def home_of_link(visit: Visit, reader: BlogReader, url: str) -> Job[Index | None]:
+def home_of_link(visit: Visit, reader: BlogReader, lead: Lead) -> Job[Index | None]:
+    url = lead.url
     top = yield from visit.get(front_door(site_root(url)), reader.read_index)
+    is_down = visit.last_failure and visit.last_failure.temporary
+    if lead.key != site_key(url) and not is_down and not (top and _lists_posts(top)):
+        page = yield from visit.probe(url, reader.read_index)
+        if page is not None and _lists_posts(page):
+            return page
     if top is not None:
         return (yield from _blog_of_site(visit, reader, top, url))
-    if visit.last_failure and not visit.last_failure.temporary and (folder := _first_folder(url)):
+    if not is_down and (folder := _first_folder(url)):
         return (yield from visit.get(folder, reader.read_index))
     return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from zlib import crc32
 
 from blogcrawl import urls
@@ -99,13 +100,18 @@ def _look(
 def _find_home(
     visit: Visit, reader: BlogReader, lead: Lead, before: Findings | None, is_seed: bool
 ) -> Job[Index | None]:
+    locate = partial(home_of_seed if is_seed else home_of_link, reader=reader, lead=lead)
     if before and before.is_blog:
+        if urls.host_of(before.home) != urls.host_of(lead.url):
+            # The redirect may have been for a day. That an old host fails is no fault of the blog.
+            if (home := (yield from locate(Visit()))) is not None and home.entries:
+                return replace(home, feed_url=before.feed) if home.url == before.home else home
         home = yield from visit.get(front_door(before.home), reader.read_index)
         if home is not None and (home.entries or before.feed):
             return replace(home, feed_url=before.feed)
         if visit.last_failure and visit.last_failure.temporary:
             return None
-    return (yield from (home_of_seed if is_seed else home_of_link)(visit, reader, lead.url))
+    return (yield from locate(visit))
 
 
 def _exclusion(home: Index, is_seed: bool) -> str | None:
