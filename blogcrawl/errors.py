@@ -7,3 +7,7 @@ class BlogcrawlError(Exception):
 
 class UnreadableError(BlogcrawlError):
     """A page or a feed gives no record. The message is a short reason, fit to be counted."""
+
+
+class NeverReadableError(UnreadableError):
+    """The page is what its site means it to be, so asking again is of no use."""

@@ -103,7 +103,8 @@ class SiteJobs:
             return Harvested(failure=_SET_ASIDE)
         crawl, arguments = self._crawl, self._crawl.arguments
         refresh = arguments.refresh or arguments.offline
-        limits = Limits(0 if blog.is_seed else arguments.max_posts, arguments.since, refresh)
+        most = 0 if blog.is_seed else arguments.max_posts
+        limits = Limits(most, arguments.since, refresh, arguments.offline)
         job = harvest(blog.home, limits, memory, crawl.rules, blog.feed)
         harvested = await run_job(crawl.crawler, job, blog)
         return Harvested(failure=harvested) if isinstance(harvested, Failure) else harvested

@@ -14,7 +14,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from blogcrawl import urls
-from blogcrawl.errors import UnreadableError
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.extract.customs import Customs
 from blogcrawl.extract.dates import DateReader
 from blogcrawl.extract.draft import Element
@@ -25,7 +25,7 @@ MAX_BYTES = 16 * 2**20
 MAX_TAGS = 400_000
 MAX_DEPTH = 2048  # libxml2's own limit
 
-NOT_HTML, EMPTY = "not HTML", "empty page"
+EMPTY = "empty page"
 
 _LONGEST_NOTICE = 500
 _NEVER_SHOWN = ("script", "style", "template", "svg")
@@ -129,14 +129,14 @@ def _markup(resource: Resource) -> bytes:
     """The page in UTF-8."""
     content_type = resource.headers.get("content-type")
     if len(resource.body) > MAX_BYTES:
-        raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
+        raise NeverReadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if _NOT_MARKUP.match(content_type or ""):
-        raise UnreadableError(NOT_HTML)
+        raise NeverReadableError("not HTML")
     encoding, text = html_to_unicode(content_type, resource.body, url=resource.url)
     if not text or text.isspace():
         raise UnreadableError(EMPTY)
     if "<" not in text or text.startswith("%PDF-") or text.count("\0", 0, 1024) > 4:
-        raise UnreadableError(NOT_HTML)
+        raise NeverReadableError("not HTML")
     if encoding == "utf-8" and "\ufffd" not in text:
         return resource.body.removeprefix(BOM_UTF8)
     return text.encode(errors="replace")
@@ -144,14 +144,14 @@ def _markup(resource: Resource) -> bytes:
 
 def _parse(markup: bytes) -> Element:
     if len(markup) > MAX_TAGS and markup.count(b"<") > MAX_TAGS:
-        raise UnreadableError(f"more than {MAX_TAGS:,} tags")
+        raise NeverReadableError(f"more than {MAX_TAGS:,} tags")
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
     )
     # Browsers read on past a stray </html>; libxml2 does not.
     root: Element | None = etree.fromstring(_EARLY_END.sub(b"", markup), parser)
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
-        raise UnreadableError(f"nested deeper than {MAX_DEPTH:,} elements")
+        raise NeverReadableError(f"nested deeper than {MAX_DEPTH:,} elements")
     if root is None:
         raise UnreadableError(EMPTY)
     return root

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from itertools import islice
 
-from blogcrawl.extract.document import Document
+from blogcrawl.extract.document import EMPTY, Document
 from blogcrawl.extract.draft import Draft, Element
 from blogcrawl.extract.fields.declared import TITLE_SEPARATOR, window_title
 from blogcrawl.extract.text import length_up_to, letters, raw_text, text_of
 from blogcrawl.extract.vocabulary import pattern
 
-ERROR_PAGE, ROBOT_CHECK = "an error page", "a check for robots"
-NEEDS_SCRIPT, NEEDS_PASSWORD = "needs JavaScript", "protected by a password"
+ERROR_PAGE = "an error page"
+_ROBOT_CHECK = "a check for robots"
+OUTAGES = (ERROR_PAGE, _ROBOT_CHECK, EMPTY)  # the reasons that may be gone tomorrow
+_NEEDS_SCRIPT = "needs JavaScript"
 
 _LONGEST_NOTICE = 500
-_TITLE_OPENING = 30  # letters; a listing may cut a title
+_LONGEST_UNKNOWN_NOTICE = 1500  # where only a missing title tells it from a post
+_OPENING = 30  # letters; a listing may cut a title or a text
 _SCRAP = 60  # such as "Loading…", which an application shows until its script has run
 _ASKS_FOR_SCRIPT = pattern("notices.javascript")
 _IN_BODY = {
-    ROBOT_CHECK: pattern("notices.robot_check"),
+    _ROBOT_CHECK: pattern("notices.robot_check"),
     ERROR_PAGE: pattern("notices.outage"),
-    NEEDS_SCRIPT: _ASKS_FOR_SCRIPT,
-    NEEDS_PASSWORD: pattern("notices.password"),
+    _NEEDS_SCRIPT: _ASKS_FOR_SCRIPT,
+    "protected by a password": pattern("notices.password"),
 }
 _NOT_FOUND = pattern("notices.not_found", r"\W*{}\W*")
 
@@ -38,7 +41,7 @@ def refusal(document: Document, draft: Draft | None) -> str | None:
     if any(map(_NOT_FOUND.fullmatch, TITLE_SEPARATOR.split(window_title(document)[:300]))):
         return ERROR_PAGE
     if len(text) <= _SCRAP and _is_empty_shell(document):
-        return NEEDS_SCRIPT
+        return _NEEDS_SCRIPT
     return None
 
 
@@ -46,19 +49,22 @@ def outage(document: Document) -> str | None:
     """Why a page that should list posts does not today, where it says so itself."""
     body = document.root.findall("body")
     reason = refusal(document, Draft("", body=body if _is_short(body) else []))
-    return reason if reason in (ERROR_PAGE, ROBOT_CHECK) else None
+    return reason if reason in OUTAGES else None
 
 
 def stands_in_for(listed: Draft, document: Document, found: Draft) -> bool:
-    """Whether the page is a notice in any words: short, undated, and without the post's title."""
-    if found.published or not _is_short(found.body):
+    """Whether the page is a notice in any words: undated, and with nothing of the listed post."""
+    if found.published:
         return False
-    return letters(listed.title or "")[:_TITLE_OPENING] not in letters(raw_text(document.root))
+    title, text = letters(listed.title or ""), letters("".join(map(raw_text, listed.body[:9])))
+    if not (title or text) or not (text or _is_short(found.body, _LONGEST_UNKNOWN_NOTICE)):
+        return False
+    shown = letters(raw_text(document.root))
+    return not any(part and part[:_OPENING] in shown for part in (title, text))
 
 
-def _is_short(body: list[Element]) -> bool:
-    lengths = (length_up_to(part, _LONGEST_NOTICE) for part in body)
-    return len(body) <= 20 and sum(lengths) <= _LONGEST_NOTICE
+def _is_short(body: list[Element], limit: int = _LONGEST_NOTICE) -> bool:
+    return len(body) <= 20 and sum(length_up_to(part, limit) for part in body) <= limit
 
 
 def _is_empty_shell(document: Document) -> bool:

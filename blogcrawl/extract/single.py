@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
-from blogcrawl.errors import UnreadableError
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.extract import generator, iepad, structure
 from blogcrawl.extract.comments import find_comments
 from blogcrawl.extract.document import Document
@@ -15,7 +15,7 @@ from blogcrawl.extract.entries.words import kind_of
 from blogcrawl.extract.fields import declared_fields, find_fields
 from blogcrawl.extract.fields.date import declared_dates
 from blogcrawl.extract.listing import find_listing
-from blogcrawl.extract.notices import refusal
+from blogcrawl.extract.notices import OUTAGES, refusal
 from blogcrawl.extract.text import HEADINGS
 
 _METHODS = ("generator", "structure", "iepad")
@@ -29,7 +29,7 @@ def find_post(document: Document, methods: Collection[str] | None = None) -> Dra
     draft = _marked_post(document) if "generator" in allowed else None
     draft = draft or _unmarked_post(document, allowed, section.elements)
     if reason := refusal(document, draft):
-        raise UnreadableError(reason)
+        raise (UnreadableError if reason in OUTAGES else NeverReadableError)(reason)
     if draft:
         draft.excluded = draft.excluded | set(section.elements)
         _add_fields(draft, document, section.elements)

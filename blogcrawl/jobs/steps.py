@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.model import Post, Resource
 
 T = TypeVar("T")
@@ -32,6 +33,11 @@ class Failure:
     reason: str  # short and without the address, so that equal causes are counted together
     temporary: bool = False  # worth trying again in the next run
     status: int | None = None
+    is_doubtful: bool = False  # the page came but was no use, as it may be for a while by mistake
+
+    @classmethod
+    def of(cls, error: UnreadableError) -> Failure:
+        return cls(str(error), is_doubtful=not isinstance(error, NeverReadableError))
 
 
 @dataclass(slots=True)
@@ -62,6 +68,7 @@ class Limits:
     max_posts: int = 0  # 0 reads all
     since: date | None = None
     refresh: bool = False  # read every known page again
+    offline: bool = False  # every answer is an earlier run's
 
     def is_before_since(self, day: str | None) -> bool:
         """`day` may be only a month or a year, or a whole time."""

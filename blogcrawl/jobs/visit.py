@@ -6,14 +6,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
-from blogcrawl.extract.document import NOT_HTML
-from blogcrawl.extract.notices import NEEDS_PASSWORD, NEEDS_SCRIPT
 from blogcrawl.jobs.steps import Failure, Fetch, Job, Page
 from blogcrawl.model import Resource
 
 T = TypeVar("T")
-
-_LASTING = (NEEDS_SCRIPT, NEEDS_PASSWORD, NOT_HTML)
 
 
 class Visit:
@@ -22,7 +18,6 @@ class Visit:
         self.problems: Counter[str] = Counter()
         self.missed = 0  # pages that could not be had today
         self.last_failure: Failure | None = None  # of the latest request
-        self._was_answered = False
 
     def get(self, url: str, read: Callable[[Resource], T]) -> Job[T | None]:
         """What `read` makes of a page that should be there."""
@@ -38,7 +33,6 @@ class Visit:
         self.requests += 1
         page: Page[T] = yield Fetch(url, read, revalidate)
         self.last_failure = page.failure
-        self._was_answered = page.resource is not None
         if page.failure and page.failure.temporary:
             self.problems[page.failure.reason] += 1
             self.missed += 1
@@ -52,9 +46,9 @@ class Visit:
     def may_be_mended(self) -> bool:
         """The server gave an error or a page that is no use, as it may for a while by mistake."""
         failure = self.last_failure
-        if failure is None or failure.temporary or failure.reason in _LASTING:
+        if failure is None or failure.temporary:
             return False
-        return self._was_answered or failure.status not in (None, 410)
+        return failure.is_doubtful or failure.status not in (None, 410)
 
     @property
     def was_refused(self) -> bool:

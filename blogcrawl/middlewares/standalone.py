@@ -70,7 +70,7 @@ async def _page(crawler: Crawler, fetch: Fetch[T]) -> Page[T]:
     try:
         return Page(fetch, answer, reading=fetch.read(answer))
     except UnreadableError as error:
-        return Page(fetch, answer, failure=Failure(str(error)))
+        return Page(fetch, answer, failure=Failure.of(error))
 
 
 async def _run(

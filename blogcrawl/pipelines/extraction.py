@@ -16,7 +16,7 @@ class ExtractionPipeline:
             try:
                 item.reading = item.fetch.read(item.resource)
             except UnreadableError as error:
-                item.failure = Failure(str(error))
+                item.failure = Failure.of(error)
             except Exception as error:
                 item.failure = internal_failure(error, item.resource.url)
         return item

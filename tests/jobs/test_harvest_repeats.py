@@ -59,6 +59,19 @@ def test_an_edit_is_found_among_other_pages_that_the_sitemap_dates_alike(blog):
     assert blog.post(note).text == note.text
 
 
+@pytest.mark.parametrize("old_page", ["names the new", "fails"])
+def test_a_post_that_is_edited_as_its_address_changes_keeps_its_id(blog, old_page):
+    blog.harvest()
+    note = blog.notes[1]
+    id_, old_path = blog.post(note).id, note.path
+    note.path = f"{HOME}n/moved/"
+    note.paragraphs.append("A postscript came with the new address.")
+    alias = frame(blog.theme(note), f'<link rel="canonical" href="{note.path}">')
+    blog.publish().web[old_path] = Reply(status=503) if old_page == "fails" else alias
+    blog.harvest()
+    assert [post.id for post in blog.posts] == [id_]
+
+
 @FEEDS
 @pytest.mark.parametrize("redirects", [True, False])
 def test_a_new_headline_that_changes_address_and_guid_keeps_the_id(blog, feed, redirects):

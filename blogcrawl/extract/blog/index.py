@@ -43,6 +43,12 @@ class Index:
         engine = detect_engine(self.document)
         return feed.title or site_name(self.document), engine.name if engine else feed.engine
 
+    def links_to(self, url: str) -> bool:
+        """Whether the page itself names this one of `onward`, which is else a guess."""
+        if self.document is None:
+            return self.feed is not None and self.feed.links_onward
+        return any(link.url == url for link in own_links(self.document))
+
     def names(self) -> list[str]:
         """What this home page calls its blog."""
         page = self.document

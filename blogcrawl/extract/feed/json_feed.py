@@ -32,6 +32,7 @@ def read_json_feed(data: Any, url: str) -> Feed:
             _entry(item, url, _authors(data)) for item in items(data, "items") if string(item, "id")
         ],
         next_url=next_url if next_url != url else None,
+        links_onward=bool(next_url),
     )
 
 

@@ -18,7 +18,8 @@ class Feed:
     language: str | None = None
     engine: str | None = None
     entries: list[Draft] = field(default_factory=list)
-    next_url: str | None = None  # may be a guess by the engine's convention, and so may fail
+    next_url: str | None = None
+    links_onward: bool = False  # or else `next_url` is a guess by the engine's convention
     complete: bool = False  # the feed says that it holds every post once `next_url` runs out
     is_cut: bool = False  # it breaks off before its end
     of_comments: bool = False  # the entries are comments, not posts

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
-from blogcrawl.errors import UnreadableError
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.extract.document import MAX_BYTES
 from blogcrawl.extract.feed.json_feed import read_json_feed
 from blogcrawl.extract.feed.model import Feed
@@ -39,7 +39,7 @@ def is_feed(resource: Resource) -> bool:
 def read_feed(resource: Resource) -> Feed:
     """Raises UnreadableError where the resource is no feed, or is past a limit."""
     if len(resource.body) > MAX_BYTES:
-        raise UnreadableError(f"larger than {MAX_BYTES // 2**20} MiB")
+        raise NeverReadableError(f"larger than {MAX_BYTES // 2**20} MiB")
     if not is_feed(resource):
         raise UnreadableError("not a feed")
     text = _text(resource)

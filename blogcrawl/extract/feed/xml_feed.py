@@ -7,7 +7,7 @@ from collections import Counter
 from io import BytesIO
 from typing import Any
 
-from blogcrawl.errors import UnreadableError
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.extract.document import MAX_TAGS
 from blogcrawl.extract.feed.bodies import lift_bodies, restore_bodies
 from blogcrawl.extract.feed.model import Feed
@@ -59,6 +59,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
             feed.parents[entry.guid] = parent
     feed.of_comments = _lists_comments(feed, url)
     feed.next_url = next_page(parsed, url, feed)
+    feed.links_onward = bool(link_of(head, "next") or link_of(head, "prev-archive"))
     return feed
 
 
@@ -90,19 +91,21 @@ def _refuse_entity_bomb(text: str) -> None:
     declared = _ENTITY.findall(text)
     names, uses = {name for name, _ in declared}, Counter(_REFERENCE.findall(text))
     if any(names.intersection(_REFERENCE.findall(value)) for _, value in declared):
-        raise UnreadableError("entities that expand to other entities")
+        raise NeverReadableError("entities that expand to other entities")
     if sum(len(value) * uses[name] for name, value in declared) > MAX_ENTITY_CHARACTERS:
-        raise UnreadableError(f"entities expand to more than {MAX_ENTITY_CHARACTERS:,} characters")
+        raise NeverReadableError(
+            f"entities expand to more than {MAX_ENTITY_CHARACTERS:,} characters"
+        )
 
 
 def _refuse_excess(text: str) -> None:
     if text.count("<") > MAX_TAGS:
-        raise UnreadableError(f"more than {MAX_TAGS:,} tags")
+        raise NeverReadableError(f"more than {MAX_TAGS:,} tags")
     if _LONG_NAME.search(text):  # feedparser's search for an address in it is quadratic
-        raise UnreadableError(f"an author's name of more than {MAX_NAME:,} characters")
+        raise NeverReadableError(f"an author's name of more than {MAX_NAME:,} characters")
     # feedparser compares each category of an entry with all the earlier ones.
     if any(len(_CATEGORY.findall(part)) > MAX_CATEGORIES for part in _ENTRY_END.split(text)):
-        raise UnreadableError(f"an entry with more than {MAX_CATEGORIES:,} categories")
+        raise NeverReadableError(f"an entry with more than {MAX_CATEGORIES:,} categories")
 
 
 def _parent_of(item: Any) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from blogcrawl import urls
-from blogcrawl.errors import UnreadableError
+from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.model import Resource
 
 MAX_BYTES = 50 * 2**20  # the protocol's own limit, after decompression
@@ -72,5 +72,5 @@ def _unzipped(body: bytes) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableError("damaged gzip file") from error
     if len(content) > MAX_BYTES:
-        raise UnreadableError(f"sitemap larger than {MAX_BYTES // 2**20} MiB")
+        raise NeverReadableError(f"sitemap larger than {MAX_BYTES // 2**20} MiB")
     return content

@@ -83,7 +83,7 @@ class Archives:
         index = yield from state.visit.probe(url, self._reader.read_index)
         state.fruitless += 1
         if is_sure and not state.visit.found_it_gone:  # calendars link to months without posts
-            state.note_loose_end(url)
+            state.note_loose_end(url, "archive")
         if index is None or not state.may_fetch(index.url) or self._lists_other_pages(index):
             return False
         yield from self._chain.follow(index)

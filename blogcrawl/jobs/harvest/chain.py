@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
-from blogcrawl.extract.site.links import own_links
 from blogcrawl.jobs.harvest.collector import Collector
-from blogcrawl.jobs.harvest.loose_ends import fault_of
+from blogcrawl.jobs.harvest.loose_ends import fault_of, is_led_astray
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
 from blogcrawl.model import Resource
@@ -55,7 +54,7 @@ class Chain:
             has_news = yield from self._take(index)
             reach.pages += 1
             if fault := fault_of(index):
-                state.loose_ends.add(state.visit, index.url, fault)
+                state.loose_ends.add(index.url, self._source, fault)
                 reach.is_broken = True
             days = [entry.day for entry in index.entries if entry.day]
             reach.oldest = days[-1] if days else reach.oldest
@@ -114,16 +113,16 @@ class Chain:
         if page is not None:
             return index.feed is not None and fault_of(page) is None
         failure = self._state.visit.last_failure
-        is_linked = index.document and any(link.url == url for link in own_links(index.document))
-        return not is_linked and failure is not None and failure.status in _PAST_THE_END
+        return failure is not None and failure.status in _PAST_THE_END and not index.links_to(url)
 
     def _note_dead_end(self, index: Index, url: str, page: Index | None) -> None:
-        state, failure = self._state, self._state.visit.last_failure
-        if failure and not (failure.temporary or state.visit.may_be_mended or index.feed):
-            state.visit.problems[failure.reason] += 1
-        elif url != index.onward[0] and not state.visit.was_refused:
+        state, visit, failure = self._state, self._state.visit, self._state.visit.last_failure
+        if failure and not (failure.temporary or visit.may_be_mended or index.feed):
+            visit.problems[failure.reason] += 1
+        elif url != index.onward[0] and not visit.was_refused:
             return
         elif page is None:
-            state.note_loose_end(url)
-        elif not page.entries:
-            state.loose_ends.add(state.visit, url, fault_of(page))
+            is_sure = index.links_to(url) or visit.was_refused
+            state.note_loose_end(url, self._source, is_sure=is_sure)
+        elif not page.entries or is_led_astray(page, url):
+            state.loose_ends.add(url, self._source, fault_of(page))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from blogcrawl import urls
+from blogcrawl.errors import UnreadableError
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.index import Index
 from blogcrawl.extract.blog.reader import BlogReader, PostPage
@@ -15,6 +16,7 @@ from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.harvest.trust import PROBES, SAMPLING_STRIDE, may_hide_comments
 from blogcrawl.jobs.harvest.verdict import is_post, share_a_template_date
 from blogcrawl.jobs.steps import Job
+from blogcrawl.model import Resource
 
 _EXAMPLES = PROBES  # pages that are studied together
 
@@ -55,7 +57,7 @@ class Collector:
         state, has_news = self._state, False
         for entry in entries:
             id_ = state.ledger.id_of(entry)
-            if id_ is None and (state.is_too_old(entry) or self._is_shared_page(entry)):
+            if state.is_too_old(entry, id_) or (id_ is None and self._is_shared_page(entry)):
                 continue
             if self.is_full and id_ not in state.ledger.met:
                 state.stop_at_max_posts()
@@ -106,6 +108,7 @@ class Collector:
 
     def _read(self, entry: Entry, id_: str | None) -> Job[None]:
         state = self._state
+        state.retries.settle(entry)
         if entry.is_from_feed and state.is_home(entry.url):
             self._unplaced.append(entry)
         elif not (yield from self._is_enough(entry)):
@@ -120,18 +123,20 @@ class Collector:
     def _sample(self) -> Job[None]:
         """Only older posts may have comments, so the oldest entry's page speaks for the others."""
         entries, self._unsampled = self._unsampled[::-1], []
-        for number, entry in enumerate(entries):
-            if number == 0 or self._state.trust.needs_page(entry):
-                yield from self._read_page(entry, self._state.ledger.id_of(entry))
+        has_sample = False
+        for entry in entries:
+            if not has_sample or self._state.trust.needs_page(entry):
+                has_sample |= yield from self._read_page(entry, self._state.ledger.id_of(entry))
                 yield from self._study()
             else:
                 yield from self._publisher.from_entry(entry)
 
-    def _read_page(self, entry: Entry, id_: str | None) -> Job[None]:
+    def _read_page(self, entry: Entry, id_: str | None) -> Job[bool]:
+        """False where the page is still to come."""
         state, visit = self._state, self._state.visit
         missed = visit.missed
         get = visit.probe if entry.is_guess else visit.get
-        found = yield from get(state.spelling.of(entry.url), partial(self._reader.read_post, entry))
+        found = yield from get(state.spelling.of(entry.url), partial(self._post_at, entry))
         # A stretch of dead links in a true archive is no trap.
         state.fruitless += entry.is_guess or not visit.found_it_gone
         is_retried = state.retry_if_missed(entry, missed) or state.retry_if_refused(
@@ -142,6 +147,13 @@ class Collector:
             yield from self._hold_or_publish(found)
         elif not (isinstance(found, Index) and (yield from self._from_shared_page(found))):
             yield from self._without_page(entry, id_, is_retried)
+        return not is_retried
+
+    def _post_at(self, entry: Entry, resource: Resource) -> PostPage | Index:
+        is_needed = entry.has_page and not (entry.is_guess or entry.is_whole)
+        if is_needed and self._state.is_home(resource.url):
+            raise UnreadableError("redirects to the home page")
+        return self._reader.read_post(entry, resource)
 
     def _is_enough(self, entry: Entry) -> Job[bool]:
         """Whether the entry's page can be done without, or has to be."""

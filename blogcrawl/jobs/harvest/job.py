@@ -38,9 +38,7 @@ def harvest(
     if front is None:
         return Harvested(state.visit.last_failure, partial=True, memory=memory)
     front.feed_url = feed
-    if state.is_repeat and (
-        yield from state.loose_ends.any_leads_on(state.visit, reader.read_index)
-    ):
+    if state.is_repeat and (yield from state.loose_ends.any_leads_on(reader.read_index)):
         state = State(home, limits, before | {"covered": None})
     yield from _Harvest(state, reader, front).run()
     return Harvested(
@@ -85,7 +83,7 @@ class _Harvest:
         if state.neighbours.is_searching and not is_settled:
             yield from self._stage(self._read_guesses())
         yield from self._stage(collector.take("retry", state.retries.due()))
-        if state.limits.refresh:
+        if state.limits.refresh and not state.loose_ends.hide_posts:
             yield from self._stage(self._read_unlisted())
         yield from collector.finish()
 

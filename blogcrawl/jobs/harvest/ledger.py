@@ -21,6 +21,7 @@ class Known(NamedTuple):
     from_feed: bool
     opening: int
     text: int
+    wording: int  # its text without numbers, which a counter of visits would change
     content: int  # all that an author or a commenter can change
 
     @classmethod
@@ -37,6 +38,7 @@ class Known(NamedTuple):
             entry.is_from_feed,
             _digest(text[:_OPENING]),
             _digest(gist),
+            _digest(_NUMBER.sub("", text)),
             _digest(f"{_unspaced(post.title or '')} {text} {comments}"),
         )
 

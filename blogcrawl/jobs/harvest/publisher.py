@@ -10,11 +10,12 @@ from blogcrawl.extract.blog.reader import BlogReader, PostPage
 from blogcrawl.extract.body import render
 from blogcrawl.extract.compose import compose, compose_entry
 from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.fields.declared import canonical_url
 from blogcrawl.jobs.harvest.completion import all_comments, whole_body
 from blogcrawl.jobs.harvest.ledger import Known
 from blogcrawl.jobs.harvest.state import State
 from blogcrawl.jobs.steps import Job
-from blogcrawl.model import Post
+from blogcrawl.model import Post, Resource
 
 
 class Publisher:
@@ -82,8 +83,9 @@ class Publisher:
         if id_ is None or entry.is_guess:
             return id_
         other = self._state.ledger.posts[id_]
-        may_differ = known.has_page and other.has_page and known.text != other.text
-        return None if may_differ and not (yield from self._has_moved(other, known)) else id_
+        may_differ = known.has_page and other.has_page and known.wording != other.wording
+        is_another = may_differ and not (yield from self._has_moved(other, known))
+        return None if is_another and self._state.visit.last_failure is None else id_
 
     def _id_by_text(self, known: Known, entry: Entry) -> Job[str | None]:
         """The post with this text, where this is another address of it, or its new one."""
@@ -100,6 +102,10 @@ class Publisher:
     def _has_moved(self, before: Known, now: Known) -> Job[bool]:
         """Whether the earlier address leads to the present one, or nowhere."""
         visit = self._state.visit
-        ends_at = yield from visit.probe(before.url, lambda answer: answer.url)
+
+        def address_of(answer: Resource) -> str:
+            return canonical_url(self._reader.document(answer)) or answer.url
+
+        ends_at = yield from visit.probe(before.url, address_of)
         leads_here = ends_at is not None and urls.page_key(ends_at) == urls.page_key(now.url)
         return leads_here or visit.found_it_gone

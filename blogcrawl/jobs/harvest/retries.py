@@ -1,4 +1,4 @@
-"""The posts whose pages failed, with what was known of them, for the next run to ask again."""
+"""The posts whose pages failed, with what was known of them, for later runs to ask again."""
 
 from __future__ import annotations
 
@@ -6,32 +6,49 @@ from typing import Any
 
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.draft import Draft
+from blogcrawl.jobs.harvest.patience import Patience
 
-MOST_REFUSALS = 3  # runs in which a page is asked for, where its failure may be for good
 _FIELDS = ("method", "title", "published", "updated", "authors", "tags", "guid")
 
 
 class Retries:
-    def __init__(self, stored: dict[str, dict[str, Any]]) -> None:
-        self._due = stored
-        self._next: dict[str, dict[str, Any]] = {}
+    def __init__(self, stored: dict[str, dict[str, Any]], patience: Patience) -> None:
+        self._before = stored
+        self._patience = patience
+        # One that is due stays so until it is tried, which a narrower run may not do.
+        self._next = {
+            key: post if self._is_due(key) else post | {"age": patience.older(post["age"])}
+            for key, post in stored.items()
+        }
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
-        return self._next
+        return {
+            k: post for k, post in self._next.items() if not self._patience.is_spent(post["age"])
+        }
 
     def is_due(self, entry: Entry) -> bool:
-        return entry.key in self._due
+        return self._is_due(entry.key)
 
     def due(self) -> list[Entry]:
         return [
             Entry(post["url"], key, Draft(**post["shown"], truncated=True))
-            for key, post in self._due.items()
+            for key, post in self._before.items()
+            if self._is_due(key)
         ]
 
+    def settle(self, entry: Entry) -> None:
+        """Called as the entry is tried. Another failure adds it again."""
+        self._next.pop(entry.key, None)
+
     def add(self, entry: Entry, *, is_refusal: bool = False) -> bool:
-        """Whether it will be retried: for as long as a failure lasts, a refusal a few times."""
-        refusals = self._due.get(entry.key, {}).get("refusals", 0) + is_refusal
-        if entry.has_page and refusals < MOST_REFUSALS:
+        """Whether the failure is fresh. A passing one is so for as long as it lasts."""
+        age = 0
+        if is_refusal:
+            age = self._patience.older(self._before.get(entry.key, {}).get("age", 0))
+        if entry.has_page:
             shown = {name: getattr(entry.draft, name) for name in _FIELDS}
-            self._next[entry.key] = {"url": entry.url, "shown": shown, "refusals": refusals}
-        return entry.key in self._next
+            self._next[entry.key] = {"url": entry.url, "shown": shown, "age": age}
+        return entry.has_page and self._patience.is_fresh(age)
+
+    def _is_due(self, key: str) -> bool:
+        return key in self._before and self._patience.is_due(self._before[key]["age"])

@@ -35,7 +35,7 @@ class Sitemaps:
             return
         named, state.sitemaps = state.sitemaps or (yield from self._named_by_robots()), []
         for root in named or self._own(usual):
-            exists = yield from self._read_tree(root)
+            exists = yield from self._read_tree(root, is_named=bool(named))
             if exists or (named and not state.visit.found_it_gone):
                 state.sitemaps.append(root)
             if exists and not named:
@@ -50,7 +50,7 @@ class Sitemaps:
         site = site_key(self._state.home)
         return [url for url in sitemaps if addresses.is_under(urls.page_key(url), site)]
 
-    def _read_tree(self, root: str) -> Job[bool]:
+    def _read_tree(self, root: str, is_named: bool) -> Job[bool]:
         """Whether there is a sitemap at `root`."""
         state, pending, exists, idle = self._state, [root], False, 0
         while pending and len(self._seen) < MOST_SITEMAPS and idle < _MOST_WITHOUT_POSTS:
@@ -59,10 +59,8 @@ class Sitemaps:
                 continue
             self._seen.add(url)
             sitemap = yield from state.visit.probe(url, read_sitemap)
-            if url != root:
-                state.note_loose_end(url, is_sitemap=True)
-            elif state.visit.was_refused:  # some servers say this of whatever they do not have
-                state.loose_ends.add(state.visit, url, None, is_sitemap=True)
+            if url != root or is_named or state.visit.was_refused:
+                state.note_loose_end(url, SITEMAP, is_sure=url != root)
             lists_posts = sitemap is not None and (yield from self._read_pages(sitemap.pages))
             idle = 0 if lists_posts else idle + 1
             if sitemap is not None:

@@ -8,13 +8,13 @@ from typing import Any
 from blogcrawl import urls
 from blogcrawl.extract.blog.entries import Entry
 from blogcrawl.extract.blog.neighbours import Neighbours
-from blogcrawl.extract.document import EMPTY
-from blogcrawl.extract.notices import ERROR_PAGE, ROBOT_CHECK
+from blogcrawl.extract.notices import OUTAGES
 from blogcrawl.extract.site import addresses
 from blogcrawl.extract.site.shapes import PostShapes
 from blogcrawl.jobs.feeds import front_door
 from blogcrawl.jobs.harvest.ledger import Ledger
 from blogcrawl.jobs.harvest.loose_ends import LooseEnds
+from blogcrawl.jobs.harvest.patience import Patience
 from blogcrawl.jobs.harvest.retries import Retries
 from blogcrawl.jobs.harvest.spelling import Spelling
 from blogcrawl.jobs.harvest.trust import FeedTrust
@@ -24,7 +24,6 @@ from blogcrawl.jobs.visit import Visit
 VERSION = 1
 MOST_FRUITLESS = 40  # pages in a row that give no post
 TRAP = f"{MOST_FRUITLESS} pages in a row without a new post"
-_OUTAGES = (EMPTY, ERROR_PAGE, ROBOT_CHECK)
 
 
 class State:
@@ -39,8 +38,8 @@ class State:
         self.trust = FeedTrust(**before.get("trust", {}))
         self.neighbours = Neighbours(self.shapes)
         self.spelling = Spelling()
-        self.retries = Retries(before.get("retries", {}))
-        self.loose_ends = LooseEnds(before.get("loose_ends", {}))
+        self.retries = Retries(before.get("retries", {}), Patience(limits))
+        self.loose_ends = LooseEnds(before.get("loose_ends", {}), Patience(limits), self.visit)
         self._has_refusals = False
         self.has_gap = False  # a list of posts could not be read to its end
         self._removed: list[str] = []
@@ -82,7 +81,9 @@ class State:
     def is_trapped(self) -> bool:
         return self.fruitless >= MOST_FRUITLESS
 
-    def is_too_old(self, entry: Entry) -> bool:
+    def is_too_old(self, entry: Entry, id_: str | None = None) -> bool:
+        if id_ is not None:
+            return self.limits.is_before_since(entry.draft.published or self.ledger.posts[id_].day)
         return self.limits.is_before_since(entry.day or entry.draft.updated)
 
     def may_fetch(self, url: str) -> bool:
@@ -122,13 +123,13 @@ class State:
         return missed > 0
 
     def retry_if_refused(self, entry: Entry, is_known: bool) -> bool:
-        """Whether the page just asked for should have been a post's, and is asked for again."""
+        """Whether the page just asked for should have been a post's, and is still expected."""
         visit, failure = self.visit, self.visit.last_failure
         if failure is None or not visit.may_be_mended:
             return False
         if visit.found_it_gone and entry.is_from_feed and entry.is_whole:
             return False
-        if entry.is_guess and not (visit.was_refused or failure.reason in _OUTAGES):
+        if entry.is_guess and not (visit.was_refused or failure.reason in OUTAGES):
             if is_known or self.retries.is_due(entry):  # a removed post may be back tomorrow
                 self.retries.add(entry, is_refusal=True)
             return False
@@ -137,10 +138,10 @@ class State:
         self._has_refusals |= is_retried
         return is_retried
 
-    def note_loose_end(self, url: str, *, is_sitemap: bool = False) -> None:
-        """Called after the request for a list that a page has named."""
+    def note_loose_end(self, url: str, source: str, *, is_sure: bool = True) -> None:
+        """Called after the request for a list. One that `is_sure` to exist is reported."""
         if (failure := self.visit.last_failure) and self.visit.may_be_mended:
-            self.loose_ends.add(self.visit, url, failure.reason, is_sitemap=is_sitemap)
+            self.loose_ends.add(url, source, failure.reason if is_sure else None)
 
     def remove(self, id_: str, dead_key: str) -> None:
         """Unless the post lives at another address than the one that has died."""
