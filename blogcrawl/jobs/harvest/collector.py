@@ -108,7 +108,7 @@ class Collector:
 
     def _read(self, entry: Entry, id_: str | None) -> Job[None]:
         state = self._state
-        state.retries.settle(entry)
+        entry = state.retries.take_out(entry)
         if entry.is_from_feed and state.is_home(entry.url):
             self._unplaced.append(entry)
         elif not (yield from self._is_enough(entry)):
@@ -178,7 +178,7 @@ class Collector:
         is_gone = state.visit.found_it_gone and not is_whole
         if id_ is not None and is_gone and not is_retried:
             state.remove(id_, entry.key)
-        elif id_ is not None:
+        elif id_ is not None and not (is_whole and state.ledger.posts[id_].truncated):
             state.ledger.meet(id_, entry)
         elif is_whole or (entry.draft.body and entry.draft.published and not is_gone):
             entry.draft.truncated = not is_whole

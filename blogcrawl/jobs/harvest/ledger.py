@@ -19,6 +19,7 @@ class Known(NamedTuple):
     day: str
     has_page: bool
     from_feed: bool
+    truncated: bool
     opening: int
     text: int
     wording: int  # its text without numbers, which a counter of visits would change
@@ -36,6 +37,7 @@ class Known(NamedTuple):
             (post.published or "")[:10],
             entry.has_page,
             entry.is_from_feed,
+            post.truncated,
             _digest(text[:_OPENING]),
             _digest(gist),
             _digest(_NUMBER.sub("", text)),

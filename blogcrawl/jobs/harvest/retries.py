@@ -30,15 +30,12 @@ class Retries:
         return self._is_due(entry.key)
 
     def due(self) -> list[Entry]:
-        return [
-            Entry(post["url"], key, Draft(**post["shown"], truncated=True))
-            for key, post in self._before.items()
-            if self._is_due(key)
-        ]
+        return [self._entry(key) for key in self._before if self._is_due(key)]
 
-    def settle(self, entry: Entry) -> None:
-        """Called as the entry is tried. Another failure adds it again."""
+    def take_out(self, entry: Entry) -> Entry:
+        """The entry to try, with what was known of a bare address. Another failure adds it again."""
         self._next.pop(entry.key, None)
+        return self._entry(entry.key) if entry.is_guess and entry.key in self._before else entry
 
     def add(self, entry: Entry, *, is_refusal: bool = False) -> bool:
         """Whether the failure is fresh. A passing one is so for as long as it lasts."""
@@ -49,6 +46,10 @@ class Retries:
             shown = {name: getattr(entry.draft, name) for name in _FIELDS}
             self._next[entry.key] = {"url": entry.url, "shown": shown, "age": age}
         return entry.has_page and self._patience.is_fresh(age)
+
+    def _entry(self, key: str) -> Entry:
+        post = self._before[key]
+        return Entry(post["url"], key, Draft(**post["shown"], truncated=True))
 
     def _is_due(self, key: str) -> bool:
         return key in self._before and self._patience.is_due(self._before[key]["age"])
