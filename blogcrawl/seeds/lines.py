@@ -22,14 +22,14 @@ _HOME_HEADING = re.compile(r"url|address|link|site|home|blog|web|domain", re.I)
 _FEED_HEADING = re.compile(r"feed|rss|atom|xml", re.I)
 _OTHER_HEADING = re.compile(
     rf"{_FEED_HEADING.pattern}|mail|name|title|image|icon|avatar"
-    r"|twitter|mastodon|facebook|instagram|linkedin|github|youtube",
+    r"|^(?!.*blog).*(?:twitter|mastodon|facebook|instagram|linkedin|github|youtube)",
     re.I,
 )
 # A comma or a semicolon inside a password, between the digits of a path, or before more of a path.
 _INNER_DELIMITER = re.compile(
     r"https?://[^/:,;]*:[^/@,;]*[,;][^/@]*@"
     r"|(?:https?://)?+[^/,;]*/[^,;]*(?<!/)"
-    r"(?:(?<=\d)[,;]\d|[,;].*(?:[/=]|\.(?:s?html?|php|aspx?)$))",
+    r"(?:(?<=\d)[,;]\d|[,;].*(?:=|/$|\.(?:s?html?|php|aspx?)$))",
     re.I,
 )
 
@@ -103,14 +103,19 @@ def _read_table(rows: list[Row]) -> Iterator[Entry]:
     heading = _heading(rows)
     headings = dict(enumerate(heading[1] if heading else []))
     best, *others = _address_columns(rows, headings)
-    # A row with a gap in the best column may still name its feed in another.
-    others = [i for i in others if not headings.get(i) or _FEED_HEADING.search(headings[i])]
+    # A row with a gap in the best column may still name its feed or its site in another.
+    others = [i for i in others if _may_lead_to_a_blog(headings.get(i, ""))]
     for row in rows:
         number, cells = row
         if row is not heading:
             spare = [cells[i] for i in others if i < len(cells) and has_scheme(cells[i])]
             found = next(filter(None, map(_addresses_in, cells[best : best + 1] + spare)), [None])
             yield from (Entry(number, " ".join(cells), url) for url in found)
+
+
+def _may_lead_to_a_blog(heading: str) -> bool:
+    is_home = _HOME_HEADING.search(heading) and not _OTHER_HEADING.search(heading)
+    return not heading or bool(is_home or _FEED_HEADING.search(heading))
 
 
 def _heading(rows: list[Row]) -> Row | None:

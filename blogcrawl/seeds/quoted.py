@@ -4,22 +4,34 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
+from typing import NamedTuple
 
 import orjson
 
-from blogcrawl.seeds.address import Entry, parse_address
+from blogcrawl.seeds.address import Entry, has_scheme, parse_address
 from blogcrawl.seeds.markup import ADDRESS_NAMES
 
 _COMMENT = re.compile(r"\s*(?:#|//|```).*")
-_START = re.compile(rf"""(?:{_COMMENT.pattern})*+\s*(?:[\[{{]\s*)+["']""")
+_START = re.compile(rf"""(?:{_COMMENT.pattern})*+\s*(?:[\[{{]\s*)+["'](?!.*["']\]\()""")
 # Read by line and not parsed whole, so that a skipped value has a line number. A field whose
 # value is no string, such as null, has an empty text.
-_VALUE = re.compile(
-    r"""(?:["'](?P<name>[^"'\\]*+)["']\s*:\s*)?"""
+_TOKEN = re.compile(
+    r"""(?P<brace>[{}])|(?:["'](?P<name>[^"'\\]*+)["']\s*:\s*)?"""
     r"""(?:(?P<quote>["'])(?P<text>(?:\\.|(?!(?P=quote)).)*+)(?P=quote)?|(?(name)|(?!)))"""
 )
+# From the likeliest to hold a blog's address.
+_FIELDS = [
+    *map(re.compile, ADDRESS_NAMES),
+    re.compile(r"(?:html|blog|site|home|web).*"),
+    re.compile(r"(?:feed|rss|atom|xml).*"),
+]
+
+
+class _Value(NamedTuple):
+    name: str
+    entry: Entry
 
 
 def is_quoted_list(text: str) -> bool:
@@ -27,23 +39,42 @@ def is_quoted_list(text: str) -> bool:
 
 
 def read_quoted_list(text: str) -> list[Entry]:
-    """The values of the field that holds the addresses, or else those that are in no field."""
-    values = list(_values(text))
-    for wanted in (*ADDRESS_NAMES, ""):
-        entries = [
-            Entry(line, value, parse_address(value))
-            for line, name, value in values
-            if name == wanted
-        ]
-        if any(entry.url for entry in entries):
-            return entries
-    return []
+    """Each object's likeliest field, or else the strings of a list, or else every address."""
+    objects = _objects(text)
+    values = [value for values in objects for value in values]
+    choices = (
+        [entry for values in objects for entry in _likeliest(values)],
+        [entry for name, entry in values if not name],
+        [entry for _, entry in values if has_scheme(entry.text)],
+    )
+    found = next((entries for entries in choices if any(entry.url for entry in entries)), [])
+    return sorted(found, key=lambda entry: entry.line)
 
 
-def _values(text: str) -> Iterator[tuple[int, str, str]]:
+def _likeliest(values: list[_Value]) -> list[Entry]:
+    fields = ([entry for name, entry in values if field.fullmatch(name)] for field in _FIELDS)
+    present = list(filter(None, fields))
+    return next((entries for entries in present if entries[0].url), present[0] if present else [])
+
+
+def _objects(text: str) -> list[list[_Value]]:
+    """The values that lie directly in each object, and those that are in none."""
+    objects: dict[tuple[int, int], list[_Value]] = defaultdict(list)
+    opened = [(0, 0)]  # where each open object starts
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        for found in _VALUE.finditer("" if _COMMENT.match(line) else line):
-            value = found["text"] or ""
-            with suppress(orjson.JSONDecodeError):
-                value = orjson.loads(f'"{value}"')
-            yield number, (found["name"] or "").lower(), value
+        for found in _TOKEN.finditer("" if _COMMENT.match(line) else line):
+            if found["brace"] == "{":
+                opened.append((number, found.start()))
+            elif found["brace"] is None:
+                value = _unescaped(found["text"] or "")
+                entry = Entry(number, value, parse_address(value))
+                objects[opened[-1]].append(_Value((found["name"] or "").lower(), entry))
+            elif len(opened) > 1:
+                opened.pop()
+    return list(objects.values())
+
+
+def _unescaped(text: str) -> str:
+    with suppress(orjson.JSONDecodeError):
+        return str(orjson.loads(f'"{text}"'))
+    return text

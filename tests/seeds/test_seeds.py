@@ -33,6 +33,13 @@ FILES = {
     "json of objects": json.dumps(
         {"blogs": [{"name": "Ada's", "URL": url, "tags": ["ada.blog"]} for url in BLOGS]}, indent=1
     ),
+    "json of several fields": json.dumps(
+        [{"feed": f"{ONE}rss", "htmlUrl": ONE}, {"url": None, "feed": TWO}, {"blog_url": THREE}]
+    ),
+    "json by name": json.dumps({"Ada": ONE, "Bo": TWO, "Cy": THREE}),
+    "quoted link": f'["Ada writes"]({ONE})\n{TWO}\n{THREE}',
+    "csv with a spare column": f"name,employer,blog (github pages),website\nAda,https://firm.example.org/,{ONE},\n"
+    f"Bo,https://firm.example.org/,,{TWO}\nAda,https://firm.example.org/,{THREE},",
     "python": f"```\n# 'https://old.example.org/'\n{[ONE, TWO, THREE]}\n```",
     "opml": '<?xml version="1.0" encoding="UTF-8"?>\n<opml><body><outline text="Tea & cake">'
     f'<outline xmlUrl="{ONE}rss" htmlUrl="{ONE}"/><outline htmlUrl="" xmlUrl="{TWO}"/></outline>'
@@ -83,7 +90,10 @@ def test_a_comma_in_an_address_does_not_make_a_table(read, urls):
     assert read("\n".join(urls)).urls == urls
 
 
-@pytest.mark.parametrize("row", [f"{ONE}blog,Ada", f"{ONE},1/2/2024", f"{ONE}blog,{ONE}rss,Ada"])
+@pytest.mark.parametrize(
+    "row",
+    [f"{ONE}blog,Ada", f"{ONE}blog,Tech/Science", f"{ONE},1/2/2024", f"{ONE}blog,{ONE}rss,Ada"],
+)
 def test_a_table_needs_no_heading_and_no_space(read, row):
     assert read(row).urls == [row.partition(",")[0]]
 
