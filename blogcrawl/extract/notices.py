@@ -16,7 +16,7 @@ OUTAGES = (ERROR_PAGE, _ROBOT_CHECK, EMPTY)  # the reasons that may be gone tomo
 _NEEDS_SCRIPT = "needs JavaScript"
 
 _LONGEST_NOTICE = 500
-_LONGEST_UNKNOWN_NOTICE = 1500  # where only a missing title tells it from a post
+_LONGEST_UNKNOWN_NOTICE = 1500  # one in words of the site's own
 _OPENING = 30  # letters; a listing may cut a title or a text
 _SCRAP = 60  # such as "Loading…", which an application shows until its script has run
 _ASKS_FOR_SCRIPT = pattern("notices.javascript")
@@ -54,10 +54,11 @@ def outage(document: Document) -> str | None:
 
 def stands_in_for(listed: Draft, document: Document, found: Draft) -> bool:
     """Whether the page is a notice in any words: undated, and with nothing of the listed post."""
-    if found.published:
+    if found.published or not _is_short(found.body, _LONGEST_UNKNOWN_NOTICE):
         return False
     title, text = letters(listed.title or ""), letters("".join(map(raw_text, listed.body[:9])))
-    if not (title or text) or not (text or _is_short(found.body, _LONGEST_UNKNOWN_NOTICE)):
+    heading = letters(found.title or "")
+    if not (title or text) or (heading and heading in title):  # a list may add "Part 3:" to it
         return False
     shown = letters(raw_text(document.root))
     return not any(part and part[:_OPENING] in shown for part in (title, text))

@@ -9,7 +9,7 @@ from importlib.resources import files
 from urllib.parse import urlsplit
 
 from blogcrawl import urls
-from blogcrawl.extract.site import addresses
+from blogcrawl.extract.site import addresses, vocabulary
 from blogcrawl.jobs.steps import Lead
 
 _SITES = tomllib.loads(files(__package__).joinpath("sites.toml").read_text("utf-8"))
@@ -57,7 +57,8 @@ def leads_in(links: Iterable[str], own_key: str, *, are_homes: bool = False) -> 
 def _may_be_a_blogs_folder(url: str) -> bool:
     key, path = urls.page_key(url), url.removeprefix(site_root(url)).lstrip("/")
     is_other_page = addresses.is_standing(key) or addresses.is_taxonomy(key)
-    return bool(_FOLDERS.fullmatch(path)) and not is_other_page
+    is_hosts_blog = vocabulary.BLOG.fullmatch(path.partition("/")[0].lower())
+    return bool(_FOLDERS.fullmatch(path)) and not is_other_page and not is_hosts_blog
 
 
 def site_key(url: str) -> str:

@@ -137,6 +137,23 @@ def test_the_rest_of_a_broken_feed_comes_with_the_next_run(blog, spoil):
     assert sorted(post.text for post in posts + blog.posts) == sorted(n.text for n in blog.notes)
 
 
+def test_a_dead_link_onward_from_a_page_that_is_not_full_is_no_failure(blog):
+    last = f"{HOME}page/3/"
+    blog.web[last] = blog.web.routes[last].replace(
+        "Newer</a>", 'Newer</a><a href="../4/">Older</a>'
+    )
+    assert not blog.harvest().partial
+    assert f"{HOME}page/4/" in blog.web.paths()
+
+
+def test_an_undated_page_whose_title_the_list_has_added_to_is_a_post(blog):
+    blog.paged, blog.theme = False, lambda note: f"<h1>{note.title}</h1><div>{note.html}</div>"
+    links = (f'<li>{n.shown} <a href="{n.path}">Part {n.number}: {n.title}</a>' for n in blog.notes)
+    blog.publish().web[HOME] = frame(f"<ul>{''.join(links)}</ul>")
+    assert not blog.harvest().partial
+    assert [blog.post(note).text for note in blog.notes] == [note.text for note in blog.notes]
+
+
 def test_a_guessed_page_of_a_feed_that_leads_home_is_no_failure_and_restarts_nothing(blog):
     blog.feed = lambda note: note.html
     blog.publish().web[f"{HOME}feed.xml"] = rss(

@@ -24,6 +24,7 @@ from blogcrawl.extract.rule.learning import Example
 from blogcrawl.extract.rule.locate import confirmed_body
 from blogcrawl.extract.rule.repertoire import Repertoire, Ruled
 from blogcrawl.extract.rule.sections import redated
+from blogcrawl.extract.site.links import own_links
 from blogcrawl.extract.text import letters, raw_text
 from blogcrawl.model import Resource
 
@@ -78,7 +79,8 @@ class BlogReader:
             if (listing := self._listing(document)).entries:
                 return listing
         draft = single.find_post(document)
-        if draft is not None and stands_in_for(entry.draft, document, draft):
+        is_foreign = bool(self.rules) or not own_links(document)  # it is not in the blog's theme
+        if is_foreign and draft is not None and stands_in_for(entry.draft, document, draft):
             raise UnreadableError(ERROR_PAGE)
         if entry.draft.body:
             draft = confirmed_body(document, draft, entry.draft)

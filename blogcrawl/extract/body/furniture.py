@@ -140,7 +140,7 @@ def _labelled_links(part: Element) -> Iterator[Element]:
         if length_up_to(line, _LONGEST_LABEL) > len(text):
             if _is_links(line, beside=len(text)):
                 yield line
-        elif (links := line.getnext()) is not None and (_is_links(links) or _is_teasers(links)):
+        elif (links := line.getnext()) is not None and _is_links(links):
             yield from (line, links)
 
 
@@ -153,13 +153,6 @@ def _opening_text(element: Element) -> str:
 def _is_label(element: Element) -> bool:
     text = _opening_text(element)
     return 2 < len(text) <= _LONGEST_LABEL and bool(_LINK_LABEL.fullmatch(text.strip().lower()))
-
-
-def _is_teasers(box: Element) -> bool:
-    """Whether it is a list in which each item opens with a link."""
-    items = list(islice(box.iter("li"), _MOST_OF_A_KIND))
-    are_linked = all(not _opening_text(i).strip() and i.find("a") is not None for i in items)
-    return len(items) > 1 and are_linked and length_up_to(box, _LONGEST_BOX) <= _LONGEST_BOX
 
 
 def _is_links(box: Element, beside: int = 0) -> bool:

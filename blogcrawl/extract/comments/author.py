@@ -70,9 +70,10 @@ def _names_near(stamp: Stamp, lines: list[Line]) -> Iterator[Name]:
 
 
 def _is_signature(text: Line, last: Line) -> bool:
-    """Whether the last line has a box of its own, under that of the text."""
-    box = block_of(last.pieces[0].owner)
-    return box.tag not in ("p", "li", "pre") and not contains(box, text.pieces[-1].owner)
+    """Whether the last line has a box of another kind, under that of the text."""
+    owner, above = last.pieces[0].owner, text.pieces[-1].owner
+    is_boxed = (box := block_of(owner)).tag not in ("p", "li", "pre") and not contains(box, above)
+    return is_boxed and (owner.tag, owner.get("class")) != (above.tag, above.get("class"))
 
 
 def _ends_in_by(text: str) -> bool:

@@ -70,14 +70,17 @@ def lone_comment(document: Document) -> list[Anatomy]:
     for kind in reversed(_kinds(document)):
         if len(kind) == 1 and _may_be_comments(kind, document) and not _is_page(kind[0]):
             found = _read(kind, document)
-            if found and _fullness(found[0]) == _FULL and not _has_more_bylines(found[0]):
+            if found and _is_one_marked_comment(found[0]):
                 return found
     return []
 
 
-def _has_more_bylines(anatomy: Anatomy) -> bool:
+def _is_one_marked_comment(anatomy: Anatomy) -> bool:
+    """Neither a whole list, nor an author's own dated remark, whose parts have no names."""
+    if _fullness(anatomy) < _FULL or not (anatomy.names[0].is_sure or anatomy.roles.texts):
+        return False
     short = (line.text for line in anatomy.lines if len(line.text) <= LONGEST_BYLINE)
-    return sum(bool(signs.DATE_HINT.search(text)) for text in short) > 1
+    return sum(bool(signs.DATE_HINT.search(text)) for text in short) <= 1
 
 
 def _may_be_comments(kind: list[Element], document: Document) -> bool:

@@ -86,7 +86,7 @@ def _role(tag: str, classes: str | None, itemprop: str | None) -> str | None:
         return "control"
     if tag == "cite" or signs.AUTHOR_CLASS.search(names):
         return "author"
-    if "avatar" in names:  # it may show initials
+    if signs.AVATAR_CLASS.search(names):  # it may show initials
         return "control"
     if signs.DATE_CLASS.search(names):
         return "date"

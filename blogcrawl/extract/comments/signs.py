@@ -117,6 +117,7 @@ AUTHOR_CLASS = _pattern(
 )
 DATE_CLASS = _pattern(r"(?<!up){}", "date time published")
 TEXT_CLASS = _pattern(r"(?:^|\s)[\w-]*?{}(?:\s|$)", "content text body message txt")
+AVATAR_CLASS = _pattern(r"(?:^|\s)(?!has|no|with)(?:\w+[_-])*avatar(?:[\s_-]|$)")
 HEADING_CLASS = _pattern(r"{}(?:\s|$)", "title head header heading")
 SUBJECT_CLASS = _pattern(r"{}(?:\s|$)", "title subject")
 CONTROL_CLASS = _pattern(

@@ -45,6 +45,7 @@ class Chain:
         self._collector = collector
         self._read = read
         self._listed: set[str] = set()
+        self._page_size = 0  # the entries of the page before the one being read
 
     def follow(self, first: Index) -> Job[Reach]:
         reach, state = Reach(), self._state
@@ -102,6 +103,7 @@ class Chain:
             page = yield from state.visit.probe(url, self._read)
             state.fruitless += 1
             if page is not None and self._unlisted(page):
+                self._page_size = len(index.entries)
                 return page
             if not self._is_end(index, url, page):
                 reach.is_broken |= page is None or url == index.onward[0]
@@ -122,7 +124,12 @@ class Chain:
         elif url != index.onward[0] and not visit.was_refused:
             return
         elif page is None:
-            is_sure = index.links_to(url) or visit.was_refused
-            state.note_loose_end(url, self._source, is_sure=is_sure)
+            state.note_loose_end(url, self._source, is_sure=self._surely_goes_on(index, url))
         elif not page.entries or is_led_astray(page, url):
-            state.loose_ends.add(url, self._source, fault_of(page))
+            reason = fault_of(page) if self._surely_goes_on(index, url) else None
+            state.loose_ends.add(url, self._source, reason)
+
+    def _surely_goes_on(self, index: Index, url: str) -> bool:
+        """Many themes link onward from their last page too, which is seldom a full one."""
+        is_full = len(index.entries) >= self._page_size
+        return self._state.visit.was_refused or (is_full and index.links_to(url))

@@ -83,7 +83,8 @@ class Publisher:
         if id_ is None or entry.is_guess:
             return id_
         other = self._state.ledger.posts[id_]
-        may_differ = known.has_page and other.has_page and known.wording != other.wording
+        are_listed_alike = known.has_page and other.has_page and known.from_feed == other.from_feed
+        may_differ = are_listed_alike and known.wording != other.wording
         is_another = may_differ and not (yield from self._has_moved(other, known))
         return None if is_another and self._state.visit.last_failure is None else id_
 

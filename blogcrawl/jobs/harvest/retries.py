@@ -33,7 +33,7 @@ class Retries:
         return [self._entry(key) for key in self._before if self._is_due(key)]
 
     def take_out(self, entry: Entry) -> Entry:
-        """The entry to try, with what was known of a bare address. Another failure adds it again."""
+        """The entry to try, with what was known of a bare address. A failure adds it again."""
         self._next.pop(entry.key, None)
         return self._entry(entry.key) if entry.is_guess and entry.key in self._before else entry
 

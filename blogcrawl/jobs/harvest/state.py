@@ -133,7 +133,8 @@ class State:
             if is_known or self.retries.is_due(entry):  # a removed post may be back tomorrow
                 self.retries.add(entry, is_refusal=True)
             return False
-        visit.problems[failure.reason] += entry.is_guess  # the others' are counted already
+        if entry.is_guess:  # the others' failures are counted already
+            visit.problems[failure.reason] += 1
         is_retried = self.retries.add(entry, is_refusal=True)
         self._has_refusals |= is_retried
         return is_retried

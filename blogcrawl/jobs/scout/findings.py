@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, replace
 
-from blogcrawl.jobs.leads import leads_in
+from blogcrawl.jobs.leads import leads_in, site_key
 from blogcrawl.jobs.steps import Memory, Scouted
 
 VERSION = 1
@@ -36,9 +36,10 @@ class Findings:
         )
 
     def to_scouted(self) -> Scouted:
-        leads = leads_in(self.blogroll, self.key, are_homes=True) + leads_in(self.cited, self.key)
-        first = {lead.key: lead for lead in reversed(leads)}
-        links = [lead for lead in leads if first[lead.key] is lead] if self.is_blog else []
+        rolled = leads_in(self.blogroll, self.key, are_homes=True)
+        sites = {site_key(lead.url) for lead in rolled}
+        cited = [lead for lead in leads_in(self.cited, self.key) if lead.key not in sites]
+        links = rolled + cited if self.is_blog else []
         return Scouted(
             self.key,
             self.home,

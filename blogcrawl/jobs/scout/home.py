@@ -39,9 +39,11 @@ def home_of_link(visit: Visit, reader: BlogReader, lead: Lead) -> Job[Index | No
     top = yield from visit.get(front_door(site_root(url)), reader.read_index)
     is_down = visit.last_failure and visit.last_failure.temporary
     if lead.key != site_key(url) and not is_down and not (top and _lists_posts(top)):
-        page = yield from visit.probe(url, reader.read_index)
-        if page is not None and _lists_posts(page):
-            return page
+        # The linked folder may be only a section of the blog in the first.
+        for linked in dict.fromkeys(filter(None, (_first_folder(url), url))):
+            page = yield from visit.probe(linked, reader.read_index)
+            if page is not None and _lists_posts(page):
+                return page
     if top is not None:
         return (yield from _blog_of_site(visit, reader, top, url))
     if not is_down and (folder := _first_folder(url)):

@@ -54,7 +54,7 @@ def test_late_pictures_and_players_keep_their_address():
         '<div class="sharedaddy"><h3>Share this:</h3><a href="/x">Print</a></div>',
         '<div>Share: <a href="https://twitter.com/intent/tweet?url=x">Tweet</a></div>',
         '<h3>Related posts</h3><ul><li><a href="/a">Another walk</a></li></ul>',
-        f"<dl><dt>関連記事<dd><ul>{f'<li><a href=/a>A walk</a><p>{PROSE}</p>' * 2}</ul></dl>",
+        "<dl><dt>関連記事<dd><ul><li><a href=/a>A walk</a></ul></dl>",
         '<p>Tags: <a href="/a">birds</a>, <a href="/b">water</a></p>',
         '<p style="display: none">Buy now</p>',
     ],
@@ -67,6 +67,7 @@ def test_furniture_is_dropped(furniture):
     "own",
     [
         '<section id="related-posts"><h2>On relations</h2></section>',
+        f"<h2>Read more</h2><ul>{f'<li><a href=//b.test/>Tides</a>: {PROSE}' * 2}</ul>",
         f"<h2>Related</h2><p>{PROSE}</p>",
         '<h2>Sources</h2><ul><li><a href="http://b.test/">A tide table</a></li></ul>',
         '<p>Should you like it, do <a href="https://x.test/share?u=1">pass it on</a> today.</p>',

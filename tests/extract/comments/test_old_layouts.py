@@ -39,6 +39,7 @@ LAYOUTS = {
     "number in the query": "<div>{paragraphs}<p>Posted by: {who} | <a href=?cid={n}#comment-{n}>{when}</a></p></div>",
     "labelled fields": "<div><div><span>Date:</span> <span>{when}</span></div><div><span>From:</span> <b>{who}</b></div>{paragraphs}</div>",
     "name beside its picture": "<div><a class='avatar name'>{who}</a> <i class=avatar>XY</i> <small>{when}</small>{paragraphs}</div>",
+    "text that has a picture": "<div><b>{who}</b> <small>{when}</small><div class='body has-avatar'>{paragraphs}</div></div>",
     "for members": "<div><div><cite>{who}</cite> on {when}</div>{paragraphs}<div><a href=/user/login>Login</a> to post comments</div></div>",
     "one line": "<p>{who} wrote on {when}: {text}</p>",
     "one line, signed": "<p>{text} <small>— {who}, {when}</small></p>",
@@ -139,6 +140,12 @@ def test_a_lone_named_comment_needs_no_list_and_keeps_no_menu():
         "<div class=body>Well seen.</div></div>"
     )
     assert read(find_comments(page(markup)).comments) == [("Bo", "2020-03-06", ["Well", "seen."])]
+
+
+def test_an_authors_dated_remark_is_no_comment_whatever_its_box_is_called():
+    remark = "<div class=comment><p>Update by Ada, March 7, 2020</p><p>They came back.</p></div>"
+    markup = f"<div class=post><h1>Tides</h1><p>{PROSE * 3}</p>{remark}<p>{PROSE * 3}</p></div>"
+    assert find_comments(page(markup)).comments == []
 
 
 def test_replies_in_a_list_of_terms_stay_out_of_the_comment_that_they_answer():
