@@ -15,11 +15,10 @@ FAULTS = [
     "<title>Back soon</title><h1>Hold on</h1><p>We are moving some furniture.</p>",
 ]
 TROUBLED_RUNS = 3  # after so many, the next retry is at most two runs away
+SEEDS = [*range(16), 78, 92, 130, 135, 159, 423]  # the last six reach rare paths
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(16), 78, 92, 130, 135, 159, 423]
-)  # the last few once lost a post
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_blog_is_whole_once_it_has_recovered(web, seed):
     rng, stored = random.Random(seed), {}
     blog = Notebook(web)
