@@ -100,3 +100,11 @@ def test_a_crawl_is_running_only_while_it_holds_the_lock(store, tmp_path):
         lock(tmp_path)
     held.close()
     assert store.progress().state == "stopped"
+
+
+def test_a_full_store_names_the_cause_and_keeps_what_it_had(store):
+    store.posts.put([post("a")])
+    store.db.execute("PRAGMA max_page_count = 1")  # it cannot go below the present size
+    with pytest.raises(StorageError, match=r"cannot use the store: .*full"):
+        store.posts.put([post(str(number)) for number in range(2000)])
+    assert store.posts.count() == 1
