@@ -16,7 +16,7 @@ from blogcrawl.extract.fields import declared_fields, find_fields
 from blogcrawl.extract.fields.date import declared_dates
 from blogcrawl.extract.listing import find_listing
 from blogcrawl.extract.notices import OUTAGES, refusal
-from blogcrawl.extract.text import HEADINGS
+from blogcrawl.extract.text import HEADINGS, lineage
 
 _METHODS = ("generator", "structure", "iepad")
 _TEASERS = 3
@@ -59,7 +59,7 @@ def _unmarked_post(
     """Where the model doubts every line, a regular run of paragraphs is the better sign."""
     draft, chance = structure.find_body(document, comments) if "structure" in allowed else (None, 0)
     if chance < structure.SURE and "iepad" in allowed and (run := iepad.paragraph_run(document)):
-        if {run.body[0], *run.body[0].iterancestors()}.isdisjoint(comments):
+        if set(lineage(run.body[0])).isdisjoint(comments):
             return run
     return draft
 

@@ -129,7 +129,7 @@ def contains(ancestor: Element, element: Element) -> bool:
 def common_ancestor(elements: Iterable[Element]) -> Element:
     """The deepest element that contains all of `elements`, of which there is at least one."""
     first, *others = elements
-    path = [first, *first.iterancestors()]
+    path = lineage(first)
     heights = {element: height for height, element in enumerate(path)}
     highest = 0
     for element in others:

@@ -79,9 +79,9 @@ class BlogReader:
             if (listing := self._listing(document)).entries:
                 return listing
         draft = single.find_post(document)
-        is_foreign = bool(self.rules) or not own_links(document)  # it is not in the blog's theme
-        if is_foreign and draft is not None and stands_in_for(entry.draft, document, draft):
-            raise UnreadableError(ERROR_PAGE)
+        if draft is not None and stands_in_for(entry.draft, document, draft):
+            if self.rules or not own_links(document):  # it is not in the blog's theme
+                raise UnreadableError(ERROR_PAGE)
         if entry.draft.body:
             draft = confirmed_body(document, draft, entry.draft)
         if draft is None:

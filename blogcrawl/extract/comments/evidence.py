@@ -100,7 +100,7 @@ def _speaks(found: Anatomy) -> bool:
 
 def _precedes_form(item: Item) -> bool:
     """Whether the next thing on the page is a form for a comment, or a heading over one."""
-    holders = islice((item[-1], *item[-1].iterancestors()), _LEVELS_TO_FORM)
+    holders = lineage(item[-1])[:_LEVELS_TO_FORM]
     following = (near for holder in holders for near in holder.itersiblings() if near.tag != "hr")
     near = list(islice(following, 2))
     has_field = any(part.find(".//textarea") is not None for part in near)

@@ -14,7 +14,7 @@ from blogcrawl.extract.document import Document
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.generator import detect_engine
 from blogcrawl.extract.generator.selectors import PageNames, first_match
-from blogcrawl.extract.text import names_of
+from blogcrawl.extract.text import lineage, names_of
 
 _BOXES = frozenset(("li", "div", "article", "section", "dt", "dl", "blockquote", "table", "tr"))
 _AREAS = _BOXES | {"ol", "ul", "aside", "form", "footer", "h2", "h3", "h4"}
@@ -46,7 +46,7 @@ def hinted_boxes(document: Document) -> list[Element]:
     boxes = list(islice((box for box in named if not is_aside(box)), _MOST_HINTS))
     for hint in document.once(PageNames).named_with(signs.HINT_STEMS)[:1]:
         # A nickname is a few levels down in the list.
-        boxes.append(hint if len(hint) else [hint, *hint.iterancestors()][:_ASIDE_LEVELS][-1])
+        boxes.append(hint if len(hint) else lineage(hint)[:_ASIDE_LEVELS][-1])
     return [box for box in boxes if not is_aside(box) and not _is_page(box)]
 
 
@@ -57,7 +57,7 @@ def marked_comments(document: Document) -> list[Anatomy]:
     # A theme wraps each comment in several named elements. One kind of them holds it all.
     best: list[Element] = []
     highest = 0
-    for kind in sorted(_kinds(document), key=len, reverse=True):
+    for kind in sorted(document.once(_kinds), key=len, reverse=True):
         if _may_be_comments(kind, document) and (merit := _merit(kind, document)) > highest:
             best, highest = kind, merit
         if highest == _FULL:
@@ -67,7 +67,7 @@ def marked_comments(document: Document) -> list[Anatomy]:
 
 def lone_comment(document: Document) -> list[Anatomy]:
     """A box that is named as a comment and reads fully as one, with no list around it."""
-    for kind in reversed(_kinds(document)):
+    for kind in reversed(document.once(_kinds)):
         if len(kind) == 1 and _may_be_comments(kind, document) and not _is_page(kind[0]):
             found = _read(kind, document)
             if found and _is_one_marked_comment(found[0]):

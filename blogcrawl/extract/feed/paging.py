@@ -14,11 +14,15 @@ from blogcrawl.extract.feed.xml_entry import link_of
 _WORDPRESS_NAMESPACES = {"sy", "wfw"}
 
 
+def onward_link(head: Any) -> str:
+    return link_of(head, "next") or link_of(head, "prev-archive")
+
+
 def next_page(parsed: Any, url: str, feed: Feed) -> str | None:
     head = parsed["feed"]
     if "fh_complete" in head:
         return None
-    linked = address(link_of(head, "next") or link_of(head, "prev-archive"), url)
+    linked = address(onward_link(head), url)
     if linked and "start-index=" in linked:  # Blogger's link leads to another host
         linked = f"{url.partition('?')[0]}?{linked.partition('?')[2]}"
     if linked:

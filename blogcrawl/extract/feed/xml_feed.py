@@ -11,7 +11,7 @@ from blogcrawl.errors import NeverReadableError, UnreadableError
 from blogcrawl.extract.document import MAX_TAGS
 from blogcrawl.extract.feed.bodies import lift_bodies, restore_bodies
 from blogcrawl.extract.feed.model import Feed
-from blogcrawl.extract.feed.paging import next_page
+from blogcrawl.extract.feed.paging import next_page, onward_link
 from blogcrawl.extract.feed.values import address, string
 from blogcrawl.extract.feed.xml_entry import link_of, read_entry, title_of
 from blogcrawl.extract.generator import engine_named
@@ -59,7 +59,7 @@ def read_xml_feed(text: str, url: str) -> Feed:
             feed.parents[entry.guid] = parent
     feed.of_comments = _lists_comments(feed, url)
     feed.next_url = next_page(parsed, url, feed)
-    feed.links_onward = bool(link_of(head, "next") or link_of(head, "prev-archive"))
+    feed.links_onward = bool(onward_link(head))
     return feed
 
 
