@@ -19,7 +19,7 @@ _FILLED = (
 
 @dataclass(slots=True)
 class FieldCandidate:
-    """A value that one source offers for a field. fields/weights.toml names sources and signs."""
+    """A value that one source offers for a field. fields/weights/ names sources and signs."""
 
     value: Any
     source: str

@@ -7,7 +7,8 @@ from itertools import islice
 
 from blogcrawl.extract.body import render
 from blogcrawl.extract.draft import Draft, Element, FieldCandidate
-from blogcrawl.extract.fields.scoring import WEIGHTS, best, score
+from blogcrawl.extract.fields.scoring import best, score
+from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import common_ancestor, raw_text, squash
 

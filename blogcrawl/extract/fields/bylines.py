@@ -10,7 +10,8 @@ from math import inf
 from blogcrawl.extract.draft import Element, FieldCandidate
 from blogcrawl.extract.fields.names import BY, LINK_WORD, author_names, looks_like_name
 from blogcrawl.extract.fields.scope import ScopeLine
-from blogcrawl.extract.fields.scoring import WEIGHTS, score
+from blogcrawl.extract.fields.scoring import score
+from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.roles import roles_in, roles_of
 from blogcrawl.extract.page.text import squash, text_of
 from blogcrawl.extract.page.url_kind import leads_to_author, leads_to_tag

@@ -44,8 +44,8 @@ def declared_dates(document: Document) -> tuple[str | None, str | None]:
 
 def _declared_dates(document: Document) -> tuple[str | None, str | None]:
     return (
-        _declared(document, "datePublished", "fields.published_meta"),
-        _declared(document, "dateModified", "fields.updated_meta"),
+        _declared(document, "datePublished", "dates.published_meta"),
+        _declared(document, "dateModified", "dates.updated_meta"),
     )
 
 

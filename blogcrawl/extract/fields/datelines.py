@@ -9,7 +9,8 @@ from itertools import islice
 from blogcrawl import urls
 from blogcrawl.extract.draft import Element, FieldCandidate
 from blogcrawl.extract.fields.scope import REACH, ScopeLine, is_quoted
-from blogcrawl.extract.fields.scoring import WEIGHTS, score
+from blogcrawl.extract.fields.scoring import score
+from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import names_of, squash, text_of
 from blogcrawl.extract.page.url_kind import day_in
@@ -19,8 +20,8 @@ LONGEST_DATELINE = 120
 BY_THE_TITLE = 3.5
 _TEASER = 40  # characters of a link, which is then another post's title
 _EARLIEST = "1991"  # earlier years are the placeholders of broken templates
-_UPDATE_LABEL = pattern("fields.update_labels", r"{}\D{0,20}$", lowered=True)
-_PUBLISH_LABEL = pattern("fields.publish_labels", r"{}\D{0,20}$", lowered=True)
+_UPDATE_LABEL = pattern("dates.update_labels", r"{}\D{0,20}$", lowered=True)
+_PUBLISH_LABEL = pattern("dates.publish_labels", r"{}\D{0,20}$", lowered=True)
 _GOES_ON = re.compile(r",? [a-z]")  # the sentence, after a date
 _DIGIT = re.compile(r"\d")
 _RUN_TOGETHER = re.compile(r"(?:19|20)\d\d[0-9A-Za-z]|[a-z]\d|[a-z][A-Z]")

@@ -19,7 +19,8 @@ from blogcrawl.extract.fields.datelines import find_dates
 from blogcrawl.extract.fields.declared import canonical_url
 from blogcrawl.extract.fields.owner import site_owner
 from blogcrawl.extract.fields.scope import PostScope, ScopeLine, lines_of
-from blogcrawl.extract.fields.scoring import WEIGHTS, best, ranked, score
+from blogcrawl.extract.fields.scoring import best, ranked, score
+from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import letters
 

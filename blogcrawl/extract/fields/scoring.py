@@ -1,15 +1,9 @@
-"""Scores a field's candidates by the weights of weights.toml."""
+"""Scores a field's candidates by that field's weights."""
 
 from __future__ import annotations
 
-import tomllib
-from importlib.resources import files
-
 from blogcrawl.extract.draft import FieldCandidate
-
-WEIGHTS: dict[str, dict[str, float]] = tomllib.loads(
-    (files(__package__) / "weights.toml").read_text(encoding="utf-8")
-)
+from blogcrawl.extract.fields.weights import WEIGHTS
 
 
 def score(field: str, candidate: FieldCandidate) -> float:
