@@ -8,14 +8,14 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple, cast
 
 from lxml import etree
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.blocks import Blocks, read_blocks
-from blogcrawl.extract.page.text import BLOCKS, UNREAD
+from blogcrawl.extract.page.text import BLOCKS, UNREAD, values_of
 
 SHORTEST_PROSE = 40  # characters in one run of text
 _LONG_RUNS = etree.XPath(  # the first test only spares most runs the second
@@ -56,6 +56,9 @@ class PageIndex:
 
     def end(self, element: Element) -> int:
         """The position after the last element inside `element`."""
+        return self._ends.get(element) or self._find_end(element)
+
+    def _find_end(self, element: Element) -> int:
         descended = []
         while (end := self._ends.get(element)) is None:
             descended.append(element)
@@ -64,8 +67,7 @@ class PageIndex:
             except IndexError:
                 end = self.position[element] + 1
                 break
-        for inner in descended:
-            self._ends[inner] = end
+        self._ends.update(dict.fromkeys(descended, end))
         return end
 
     def span(self, siblings: Sequence[Element]) -> Span:
@@ -73,29 +75,30 @@ class PageIndex:
 
     def holds(self, ancestor: Element, element: Element) -> bool:
         """Whether `element` is `ancestor` or lies inside it."""
-        return self.position[ancestor] <= self.position[element] < self.end(ancestor)
+        start, place = self.position[ancestor], self.position[element]
+        return start == place or start < place < self.end(ancestor)
 
     @cached_property
     def all_names(self) -> str:
-        """The page's classes and ids, parted by spaces."""
-        return " ".join(self._named)
+        """The page's classes and ids as one text, which is quick to search. NUL parts them."""
+        return "\0".join(self._names)
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(self.all_names.split())
+        return frozenset(" ".join(set(self._names)).split())
 
     def called(self, name: str) -> list[Element]:
         """The elements with this class or id, in document order."""
         if (key := ("name", name)) not in self._found:
-            values = (v for v in self._named if name in v and name in v.split())
-            self._found[key] = self._having(values)
+            rows = (row for row in self._rows_with(name) if name in self._names[row].split())
+            self._found[key] = self._in_rows(rows)
         return self._found[key]
 
     def marked(self, attribute: str, text: str) -> list[Element]:
         """The elements that have `text` in this attribute."""
         if (key := (f"@{attribute}", text)) not in self._found:
             if attribute not in self._values:
-                self._values[attribute] = cast(list[Any], _values_of(attribute)(self.root))
+                self._values[attribute] = cast(list[Any], _search_for(attribute)(self.root))
             self._found[key] = [v.getparent() for v in self._values[attribute] if text in v]
         return self._found[key]
 
@@ -106,25 +109,19 @@ class PageIndex:
 
     def named_with(self, stems: Iterable[str]) -> list[Element]:
         """The elements with any of `stems` in a class or an id, in document order."""
-        present = [stem for stem in stems if stem in self.all_names]
-        return self._having(value for stem in present for value in self._named if stem in value)
+        return self._in_rows(row for stem in stems for row in self._rows_with(stem))
 
-    def _having(self, values: Iterable[str]) -> list[Element]:
-        positions = {position for value in values for position in self._named[value]}
-        return [self.elements[position] for position in sorted(positions)]
+    def _rows_with(self, text: str) -> list[int]:
+        *before, _ = self.all_names.split(text) if text else [""]
+        return list(accumulate(map(str.count, before, repeat("\0"))))
+
+    def _in_rows(self, rows: Iterable[int]) -> list[Element]:
+        return [self.elements[n] for n in sorted({row % len(self.elements) for row in rows})]
 
     @cached_property
-    def _named(self) -> dict[str, list[int]]:
-        """The positions of the elements, by the whole value of their class or id attribute."""
-        named: dict[str, list[int]] = {}
-        for attribute in (b"class", b"id"):  # lxml reads one sooner where its name is bytes
-            for position, element in enumerate(self.elements):
-                if value := element.get(attribute):
-                    if value in named:
-                        named[value].append(position)
-                    else:
-                        named[value] = [position]
-        return named
+    def _names(self) -> list[str]:
+        """A row with each element's classes, and then one with each element's id."""
+        return [*values_of(self.elements, b"class"), *values_of(self.elements, b"id")]
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -158,7 +155,7 @@ class PageIndex:
 
 
 @lru_cache(maxsize=64)
-def _values_of(attribute: str) -> etree.XPath:
+def _search_for(attribute: str) -> etree.XPath:
     return etree.XPath(f"descendant-or-self::*/@{attribute}")
 
 

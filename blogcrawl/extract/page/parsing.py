@@ -105,7 +105,7 @@ def _parser(target: Any = None) -> Any:
 
 def _move_into_body(root: Element) -> None:
     """Without a <body> tag, libxml2 leaves elements such as <article> in the head."""
-    head, body = root.find("head"), root.find("body")
+    head, body = (next(root.iterchildren(tag), None) for tag in ("head", "body"))
     shown = [] if head is None else [child for child in head if child.tag not in _OF_THE_HEAD]
     if body is None:
         body = etree.SubElement(root, "body")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from operator import attrgetter, methodcaller
 from typing import Any, cast
 
 import cssselect
@@ -16,6 +17,8 @@ from blogcrawl.extract.page.index import PageIndex
 
 _ATTRIBUTE = re.compile(r"::attr\(([^)]+)\)$")
 _FEW = 20  # with more places to try, one search is quicker
+
+_Starts = Callable[[PageIndex], list[Element]]
 
 
 class Selector:
@@ -35,16 +38,12 @@ class Selector:
     def select(self, scope: Element, index: PageIndex) -> list[Element]:
         """The matches at or below `scope`."""
         starts: list[Element] = []
-        for names, opening in self._choices:
-            if names <= index.names and (found := _starts(opening, index)):
-                if starts or len(found) > _FEW:
+        for names, find_starts in self._choices:
+            if names <= index.names and (found := find_starts(index)):
+                if starts or len(found) > _FEW or scope is not index.root:
                     return cast(list[Element], self._search(scope))
                 starts = found
-        if not starts:
-            return []
-        if scope is not index.root:
-            starts = [start for start in starts if index.holds(scope, start)]
-        return list(dict.fromkeys(match for start in starts for match in self._test(start)))
+        return starts and list(dict.fromkeys(m for start in starts for m in self._test(start)))
 
     def _compiled(self, axis: str) -> etree.XPath:
         return etree.XPath(cssselect.HTMLTranslator().css_to_xpath(self.css, prefix=axis))
@@ -58,14 +57,14 @@ class Selector:
         return self._compiled("self::")
 
     @cached_property
-    def _choices(self) -> list[tuple[frozenset[str], Any]]:
+    def _choices(self) -> list[tuple[frozenset[str], _Starts]]:
         """For each alternative, the names that a page must have, and how a match begins."""
         choices = []
         for choice in cssselect.parse(self.css):
             opening = choice.parsed_tree
             while isinstance(opening, CombinedSelector):
                 opening = opening.selector
-            choices.append((frozenset(_names_in(choice.parsed_tree)), opening))
+            choices.append((frozenset(_names_in(choice.parsed_tree)), _starts(opening)))
         return choices
 
 
@@ -78,16 +77,17 @@ def _names_in(part: Any) -> Iterator[str]:
         part = getattr(part, "selector", None)
 
 
-def _starts(opening: Any, index: PageIndex) -> list[Element]:
-    """The elements at which a match may begin."""
+def _starts(opening: Any) -> _Starts:
+    """Finds the elements at which a match may begin."""
     if name := next(_names_in(opening), None):
-        return index.called(name)
+        return methodcaller("called", name)
     while hasattr(opening, "selector"):
         if isinstance(opening, Attrib) and opening.operator != "!=":
             wanted = (opening.value and opening.value.value) or ""
-            return index.marked(opening.attrib.lower(), wanted)
+            return methodcaller("marked", opening.attrib.lower(), wanted)
         opening = opening.selector
-    return index.tagged(opening.element.lower()) if opening.element else index.elements
+    tag = opening.element
+    return methodcaller("tagged", tag.lower()) if tag else attrgetter("elements")
 
 
 Choices = tuple[Selector, ...]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from lxml import etree
 
@@ -56,8 +57,11 @@ def text_of(element: Element) -> str:
     """The text inside `element` on one line. A line break or a block parts two words."""
     if not len(element):
         return squash(element.text or "")
-    if len(element) == 1 and not len(only := element[0]) and only.tag not in _BREAKS:
-        return squash(f"{element.text or ''}{only.text or ''}{only.tail or ''}")
+    for inner in element.iterdescendants():
+        if inner.tag in _BREAKS:
+            break
+    else:
+        return squash(raw_text(element))
     pieces = []
     for event, node in etree.iterwalk(element, events=("start", "end")):
         if node.tag in _BREAKS:
@@ -85,14 +89,21 @@ def letters(text: str) -> str:
 def length_up_to(element: Element, limit: int) -> int:
     """The characters of text inside `element`. It stops counting once they are over `limit`."""
     length = len(text.strip()) if (text := element.text) else 0
-    if length > limit or not len(element):  # `itertext` is slow to start
+    if length > limit or not len(element):
         return length
-    length = 0
-    for piece in element.itertext():
-        length += len(piece.strip())
+    for inner in element.iterdescendants():  # `itertext` is slow to start
+        if text := inner.text:
+            length += len(text.strip())
+        if text := inner.tail:
+            length += len(text.strip())
         if length > limit:
             break
     return length
+
+
+def values_of(elements: Iterable[Element], attribute: bytes) -> Iterator[str]:
+    """Each one's value, or an empty one. The loop runs in C, and a name in bytes is read sooner."""
+    return map(etree._Element.get, elements, repeat(attribute), repeat(""))
 
 
 def names_of(element: Element) -> str:
@@ -115,11 +126,14 @@ def lineage(element: Element) -> tuple[Element, ...]:
 
 def block_of(element: Element) -> Element:
     """The nearest block that is or holds the element."""
-    return element if element.tag in BLOCKS else next(element.iterancestors(*BLOCKS), element)
+    block: Element | None = element
+    while block is not None and block.tag not in BLOCKS:
+        block = block.getparent()
+    return element if block is None else block
 
 
 def is_in_link(element: Element) -> bool:
-    return any(above.tag == "a" for above in lineage(element))
+    return element.tag == "a" or next(element.iterancestors("a"), None) is not None
 
 
 def contains(ancestor: Element, element: Element) -> bool:

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, cast
-
-from lxml import etree
+from typing import NamedTuple
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import raw_text, squash
-
-_HREFS = etree.XPath("/descendant::a/@href", smart_strings=False)
+from blogcrawl.extract.page.text import raw_text, squash, values_of
 
 
 class Link(NamedTuple):
@@ -46,7 +42,7 @@ def hrefs_of(document: Document) -> list[str]:
 
 
 def _hrefs(document: Document) -> list[str]:
-    return list(dict.fromkeys(cast(list[str], _HREFS(document.root))))
+    return list(filter(None, dict.fromkeys(values_of(document.root.iter("a"), b"href"))))
 
 
 def _links(document: Document) -> list[Link]:
