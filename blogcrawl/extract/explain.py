@@ -22,16 +22,19 @@ def explain(document: Document | None, drafts: Sequence[Draft]) -> Iterator[str]
     if document is not None:
         yield f"  engine: {document.engine.name if document.engine else 'unknown'}"
         yield from (f"  {step}" for step in document.trace)
-    if document is not None and len(drafts) == 1 and drafts[0].candidates:
+    if document is not None and len(drafts) == 1 and "title" in drafts[0].candidates:
         for field, candidates in drafts[0].candidates.items():
             yield from _field(field, getattr(drafts[0], field), candidates)
         yield from _body(drafts[0], document)
     elif drafts:
         yield from _entries(drafts)
+        if titles := drafts[0].candidates.get("entry_title"):
+            yield from _field("entry_title", drafts[0].title, titles)
 
 
 def _field(field: str, value: object, candidates: list[FieldCandidate]) -> Iterator[str]:
-    yield f"  {field}: {_shown(value) if value else 'none'}"
+    name = "the first entry's title" if field == "entry_title" else field
+    yield f"  {name}: {_shown(value) if value else 'none'}"
     winner = best(field, candidates)
     distinct: dict[tuple[str, str], FieldCandidate] = {}
     for found in candidates:

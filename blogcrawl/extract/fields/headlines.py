@@ -25,7 +25,7 @@ from blogcrawl.extract.page.text import (
     words,
 )
 
-_LONGEST = 300
+LONGEST_HEADLINE = 300
 _LONGEST_DATE = 80
 _MOST_HEADINGS = 150
 _MOST_INNER_BLOCKS = 8
@@ -71,10 +71,10 @@ def _candidates(document: Document) -> dict[Element, FieldCandidate]:
         block = blocks.elements[number]
         has_blocks = number in numbers and 1 < blocks.ends[number] - number < _MOST_INNER_BLOCKS
         text = text_of(block) if has_blocks else blocks.lines.get(number, "")
-        if ":" in text and len(text) <= _LONGEST and not is_declared(document, text):
+        if ":" in text and len(text) <= LONGEST_HEADLINE and not is_declared(document, text):
             without_time = _TIME_AT_AN_END.sub("", text)
             text = without_time if is_declared(document, without_time) else text
-        if len(text) > _LONGEST or not (wording := words(text)):
+        if len(text) > LONGEST_HEADLINE or not (wording := words(text)):
             continue
         signs = _wording_signs(document, text, wording, wordings)
         signs |= {"sites_name": wording == site, "bold_over_a_date": number in bold}

@@ -137,6 +137,12 @@ class PageIndex:
         starts, totals = self._prose_sums
         return max(0, totals[bisect_left(starts, end)] - totals[bisect_left(starts, start)])
 
+    def after_prose(self, start: int, length: int) -> int:
+        """The first position that has so many characters of prose between `start` and itself."""
+        starts, totals = self._prose_sums
+        runs = bisect_left(totals, totals[bisect_left(starts, start)] + length)
+        return starts[runs - 1] + 1 if runs < len(totals) else len(self.elements)
+
     def prose_in(self, element: Element) -> int:
         return self.prose_between(self.position[element], self.end(element))
 
@@ -152,6 +158,16 @@ class PageIndex:
             return None
         position = self.end(owner) - 1 if run.is_tail else self.position[owner]
         return Prose(position, len(run.strip()), parent)
+
+
+def in_sentence(element: Element) -> bool:
+    """Whether prose runs into it, or on from it."""
+    previous, parent = element.getprevious(), element.getparent()
+    before = previous.tail if previous is not None else parent is not None and parent.text
+    after = (element.tail or "").strip()
+    return len((before or "").strip()) > SHORTEST_PROSE or (
+        len(after) > SHORTEST_PROSE and after[0] not in "-–—:|("
+    )
 
 
 @lru_cache(maxsize=64)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import pairwise
 
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.page.shapes import shape_of
 from blogcrawl.extract.page.text import HEADINGS, length_up_to
 from blogcrawl.extract.records.segmenter import Record
-from blogcrawl.extract.records.shapes import shape_of
 
 _BESIDE_A_DATE = 20  # characters: a weekday, and some punctuation
 

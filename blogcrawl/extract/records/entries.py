@@ -6,18 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from blogcrawl import urls
-from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.draft import Draft, Element, FieldCandidate
+from blogcrawl.extract.fields.entry_title import find_entry_titles, title_link
+from blogcrawl.extract.fields.permalink import EntryScope, entry_scopes, labelled_permalink
 from blogcrawl.extract.fields.resolver import fill_entry
+from blogcrawl.extract.fields.scoring import best, ranked
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.index import PageIndex
-from blogcrawl.extract.page.text import text_of
 from blogcrawl.extract.page.url_kind import date_in_url
 from blogcrawl.extract.records.days import posts_of_day
-from blogcrawl.extract.records.entry_body import Content, read_contents
-from blogcrawl.extract.records.entry_title import Head, read_heads
-from blogcrawl.extract.records.excerpts import body_length, mark_excerpts, read_links
+from blogcrawl.extract.records.entry_body import read_bodies
+from blogcrawl.extract.records.excerpts import mark_excerpts, read_links
 from blogcrawl.extract.records.featured import with_featured
-from blogcrawl.extract.records.objections import OUTWEIGHED, ListOnPage
+from blogcrawl.extract.records.objections import NO_POSTS, OUTWEIGHED, ListOnPage
 from blogcrawl.extract.records.segmenter import Record
 
 _PROSE_IN_A_HEADER = 300  # a subtitle may stand between a title and its date
@@ -44,13 +45,15 @@ def judge(
     found = ListOnPage(records, document)
     if not trusted and found.is_dwarfed():
         return Segmentation(records, [], OUTWEIGHED)
-    heads = read_heads(records, document)
-    contents = read_contents(records, heads, index)
-    entries = [_draft(*part, method) for part in zip(records, heads, contents, strict=True)]
+    scopes = entry_scopes([(record.nodes, record.date) for record in records], document)
+    if not trusted and not found.may_be_posts(sum(bool(scope.links) for scope in scopes)):
+        return Segmentation(records, [], NO_POSTS)
+    titles = find_entry_titles(scopes, document)
+    entries = [_draft(*entry, method) for entry in zip(scopes, titles, strict=True)]
     if reason := None if trusted else found.objection(entries):
         document.trace.append(f"{method}: {len(records)} records are no listing: {reason}")
         return Segmentation(records, [], reason)
-    return Segmentation(records, entries, None, [content.boilerplate for content in contents])
+    return Segmentation(records, entries, None, read_bodies(entries, scopes, index))
 
 
 def best_entries(
@@ -75,27 +78,15 @@ def _is_dated_at_an_end(record: Record, index: PageIndex) -> bool:
     return min(index.prose_between(start, place), after) <= _PROSE_IN_A_HEADER
 
 
-def _draft(record: Record, head: Head, content: Content, method: str) -> Draft:
-    draft = Draft(method, url=head.permalink and head.permalink.page)
-    draft.published = record.date.iso if record.date else date_in_url(draft.url or "")
-    if head.title is not None:
-        draft.title, draft.sources["title"] = text_of(head.title), head.title
-        if record.date and record.date.element in head.title.iter():
-            draft.title = _without_date(draft.title, record.date_text)
-    if body_length(content.parts) or any((node.tail or "").strip() for node in record.nodes[:-1]):
-        draft.loose_text = len(record.nodes) > 1
-        draft.body = record.nodes if draft.loose_text else content.parts
-        draft.excluded = set(content.boilerplate)
+def _draft(scope: EntryScope, titles: list[FieldCandidate], method: str) -> Draft:
+    draft, link = Draft(method, candidates={"entry_title": ranked("entry_title", titles)}), None
+    if (title := best("entry_title", titles)) and title.element is not None:
+        draft.title, draft.sources["title"] = title.value, title.element
+        link = title_link(title.element, scope)
+    link = link or labelled_permalink(scope)
+    draft.url = link.page if link else None
+    draft.published = scope.date.iso if scope.date else date_in_url(draft.url or "")
     return draft
-
-
-def _without_date(title: str, date: str) -> str:
-    """A date that is set off at either end is not part of the title."""
-    for written in (date, f"({date})", f"[{date}]"):
-        rest = title.removeprefix(written).removesuffix(written)
-        if rest != title and (bare := rest.strip(" -–—:|·»,")):
-            return bare
-    return title
 
 
 def _distinct(entries: list[Draft], trusted: bool) -> list[Draft]:

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from blogcrawl import urls
 from blogcrawl.extract.body.excerpts import is_cut, is_read_more
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.fields.permalink import anchors_in
+from blogcrawl.extract.page.comment_signs import comment_count
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import length_up_to, raw_text, text_of
-from blogcrawl.extract.records.comment_signs import comment_count
 
 WHOLE_POST = 1500  # characters; few summaries are as long
 
-_LINKS_AT_EACH_END = 20
 _LATER_PAGE = re.compile(r"(?:/|[?&]page=)\d+")
 
 
@@ -35,9 +35,8 @@ def read_links(entry: Draft, nodes: Sequence[Element], document: Document) -> No
     """Takes what an entry's links to its post say: that its text goes on, and has comments."""
     if entry.url is None:
         return
-    own, links = urls.page_key(entry.url), [a for node in nodes for a in node.iter("a")]
-    title = entry.sources.get("title")
-    for link in dict.fromkeys(links[:_LINKS_AT_EACH_END] + links[-_LINKS_AT_EACH_END:]):
+    own, title = urls.page_key(entry.url), entry.sources.get("title")
+    for link in anchors_in(nodes):
         href, label = link.get("href", ""), text_of(link)
         is_invitation = is_read_more(label, href) and link is not title
         count = int(label) if label.isdecimal() and "#comment" in href else comment_count(label)

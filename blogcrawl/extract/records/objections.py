@@ -8,16 +8,18 @@ from collections.abc import Iterable
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Draft
+from blogcrawl.extract.page.comment_signs import COMMENT_ANCHOR, comment_link
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.roles import is_aside
 from blogcrawl.extract.page.text import common_ancestor, lineage, raw_text, squash, words
 from blogcrawl.extract.page.url_kind import date_in_url, is_under, url_kind
-from blogcrawl.extract.records.comment_signs import COMMENT_ANCHOR, comment_link
 from blogcrawl.extract.records.dating import datelines
+from blogcrawl.extract.records.excerpts import body_length
 from blogcrawl.extract.records.headlines import BYLINE_REACH, headings_on, texts_outside
 from blogcrawl.extract.records.segmenter import Record
 
 OUTWEIGHED = "the page's main text lies outside it"
+NO_POSTS = "its entries have neither titled links nor dated text"
 
 # Lengths of prose, in characters.
 _EXCERPT = 60
@@ -47,6 +49,13 @@ class ListOnPage:
         """Whether no reading of the records could make them the page's main content."""
         return self._beside > max(2 * _INTRODUCTION, self._prose + _CAPTION * len(self._records))
 
+    def may_be_posts(self, with_links: int) -> bool:
+        """A quick test, before titles are read. So many records have a link within the blog."""
+        dated = sum(record.date is not None for record in self._records)
+        return with_links >= 0.6 * len(self._records) or dated + with_links >= 0.8 * len(
+            self._records
+        )
+
     def objection(self, entries: list[Draft]) -> str | None:
         """Why these entries are not the page's posts. None if they are."""
         targets = [entry.url for entry in entries if entry.url and self._leads_on(entry.url)]
@@ -55,7 +64,7 @@ class ListOnPage:
             _most(e.published for e in entries),
         )
         if not (self._are_links(entries, {*targets}) if is_linked else self._are_texts(entries)):
-            return "its entries have neither titled links nor dated text"
+            return NO_POSTS
         if not is_linked and _most(comment_link(r.nodes) is not None for r in self._records):
             return "it lists comments"
         if self._is_aside():
@@ -106,12 +115,11 @@ class ListOnPage:
 
     def _are_texts(self, entries: list[Draft]) -> bool:
         """Posts without pages of their own: nearly all are dated, on several days."""
-        days = Counter(entry.published if entry.body else None for entry in entries)
+        pairs = [*zip(entries, self._records, strict=True)]
+        days = Counter(e.published if _has_a_text(r, e.title or "") else None for e, r in pairs)
         if days.pop(None, 0) > len(entries) / 5 or len(days) < 2 or not self._has_text:
             return False
-        return _most(
-            e.title or _opens_with_date(r) for e, r in zip(entries, self._records, strict=True)
-        )
+        return _most(entry.title or _opens_with_date(record) for entry, record in pairs)
 
     def _is_aside(self) -> bool:
         """Themes name wrappers for the sidebar too, so most of the text must lie outside it."""
@@ -169,6 +177,13 @@ def _is_goods_or_thread(record: Record) -> bool:
     texts = [str(text).strip() for node in record.nodes for text in node.itertext()]
     has_counts = record.nodes[0].tag == "tr" and sum(map(str.isdigit, texts)) > 1
     return has_counts or any(len(text) < 20 and _PRICE.search(text) for text in texts)
+
+
+def _has_a_text(record: Record, title: str) -> bool:
+    header = len(title) + len(record.date_text)
+    return body_length(record.nodes) > header or any(
+        next(node.iter("img"), None) is not None for node in record.nodes
+    )
 
 
 def _opens_with_date(record: Record) -> bool:

@@ -9,9 +9,9 @@ from lxml import etree
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.index import in_sentence
+from blogcrawl.extract.page.shapes import shape_of
 from blogcrawl.extract.page.text import BLOCKS, UNREAD
-from blogcrawl.extract.records.entry_title import in_sentence
-from blogcrawl.extract.records.shapes import shape_of
 
 MAX_TOKENS = 50_000  # the rest of a longer page is not searched for repeats
 TEXT = "TEXT"
