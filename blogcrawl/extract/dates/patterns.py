@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import time
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.extract.dates.clock import TIME, time_after, time_of
@@ -25,22 +25,18 @@ _PLACEHOLDER = re.compile(r"\{([a-z]+)\}")
 _NOT_WITHIN_A_NUMBER = r"(?<!\d)(?<!\d[.:])(?:{})(?!\d|:\d\d(?!:))"
 _SHORT_YEAR_ENDS = r"(?![./-]?\d)"
 _NAME_BEFORE = re.compile(rf"{_NAME_CHARACTER}{{0,{_NAME_REACH}}}")
-_YEAR = re.compile(r"\d{4}")
-# Most dates are written for machines, and need no other pattern tried on them.
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|\+[\d:]+|-\d\d:\d\d)?)?")
 _TWO_NUMBERS = re.compile(r"\d\D{1,50}\d")
+_SPACE = re.compile(r"[^\S ]|[\u200e\u200f]")
 
 
-@dataclass(frozen=True, slots=True)
-class DatePattern:
+class DatePattern(NamedTuple):
     expression: re.Pattern[str]
     # A name at either end is looked up beside the match, which keeps the search on digits.
     name_before: bool
     name_after: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     """The parts of a date as they are written."""
 
     start: int
@@ -54,6 +50,7 @@ class Sighting:
     name_first: bool
 
 
+@cache
 def compile_pattern(source: str) -> DatePattern:
     used = set(_PLACEHOLDER.findall(source))
     if unknown := used - _PLACEHOLDERS.keys():
@@ -68,9 +65,6 @@ def compile_pattern(source: str) -> DatePattern:
     except re.error as error:
         raise BlogcrawlError(f"the date pattern {source!r} is not valid: {error.msg}") from error
     return DatePattern(expression, source.startswith("{month}"), source.endswith("{month}"))
-
-
-_ISO = compile_pattern("{year}-{mm}-{day}")
 
 
 def read_patterns(toml_text: str) -> tuple[DatePattern, ...]:
@@ -88,27 +82,27 @@ def read_patterns(toml_text: str) -> tuple[DatePattern, ...]:
     return tuple(map(compile_pattern, sources))
 
 
-@cache
-def _built_in(kind: str, with_long_year: bool) -> tuple[DatePattern, ...]:
-    sources = settings()[kind]
-    return tuple(compile_pattern(s) for s in sources if with_long_year or "{year}" not in s)
-
-
 def sightings(text: str, own: tuple[DatePattern, ...] = ()) -> list[Sighting]:
     """All that could be a date, by position and then by the patterns' order. They may overlap."""
-    if not (own or _TWO_NUMBERS.search(text)):
-        return []
-    if not own and _TIMESTAMP.fullmatch(text):
-        return _matches(text, (_ISO,))
-    return _matches(text, own + _built_in("patterns", bool(_YEAR.search(text))))
+    return _matches(text, "patterns", own) if own or _TWO_NUMBERS.search(text) else []
 
 
 @lru_cache(maxsize=256)
 def yearless_sightings(text: str) -> list[Sighting]:
-    return _matches(text, _built_in("yearless", False))
+    return _matches(text, "yearless")
 
 
-def _matches(text: str, patterns: tuple[DatePattern, ...]) -> list[Sighting]:
+@cache
+def _built_in(kind: str) -> list[tuple[re.Pattern[str], list[str]]]:
+    return [(re.compile(clue), sources) for clue, sources in settings()[kind]]
+
+
+def _matches(text: str, kind: str, own: tuple[DatePattern, ...] = ()) -> list[Sighting]:
+    text = text if text.isprintable() else _SPACE.sub(" ", text)
+    patterns = list(own)
+    for clue, sources in _built_in(kind):
+        if clue.search(text):
+            patterns += map(compile_pattern, sources)
     found = [sighting for pattern in patterns for sighting in _search(pattern, text)]
     return sorted(found, key=lambda sighting: sighting.start)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,8 +18,11 @@ from blogcrawl.extract.dates.vocabulary import is_solar_month, month_number, wri
 _YEARS = range(1900, 2100)
 _BUDDHIST_ERA = 543  # Thai blogs count their years from it
 _SHORT_TEXT = 300
-_BASIC_ISO = re.compile(r"(?:19|20)\d{6}(?:T\d{4,6}(?:Z|[+-]\d{4})?)?", re.A)
-_SPACE = re.compile(r"[^\S ]|[\u200e\u200f]")
+_DAY_LENGTH = len("2024-03-01")
+# Most dates are written for machines, and need no pattern tried on them.
+_TIMESTAMP = re.compile(
+    r"(?:19|20)\d\d-?\d\d-?\d\d(?:(?:T\d\d:?\d| \d\d:\d\d:)[\d:.]+(?:Z|[+-](?:0\d|1[0-3]):?\d\d)?)?"
+)
 _remembered_sightings = lru_cache(maxsize=1024)(sightings)  # a blog's pages repeat their sidebar
 
 
@@ -46,8 +50,10 @@ class DateReader:
     def parse(self, text: str, now: datetime) -> str | None:
         """The first date in a short text or a machine's value, in ISO 8601 with its offset."""
         text = " ".join(text.split())
-        if _BASIC_ISO.fullmatch(text):
-            return _basic_iso(text)
+        if _TIMESTAMP.fullmatch(text):
+            with suppress(ValueError):
+                moment = datetime.fromisoformat(text).isoformat(timespec="seconds")
+                return moment if len(text) > _DAY_LENGTH else moment[:_DAY_LENGTH]
         found = self.find(text, now)
         return found[0].iso if found else None
 
@@ -73,7 +79,7 @@ class DateReader:
     def find_day_of(self, month: str, text: str) -> str | None:
         """The day of `month`, such as "2020-03", that a line names without its year."""
         year, number = map(int, month.split("-"))
-        for seen in yearless_sightings(_SPACE.sub(" ", text)):
+        for seen in yearless_sightings(text):
             if not self._is_solar(seen) and self._month(seen) == number:
                 if day := _day(year, number, seen.day):
                     return day.isoformat()
@@ -99,7 +105,7 @@ class DateReader:
 
     def _sightings(self, text: str) -> list[Sighting]:
         search = _remembered_sightings if len(text) <= _SHORT_TEXT else sightings
-        return search(_SPACE.sub(" ", text), self.patterns)
+        return search(text, self.patterns)
 
     def _month(self, seen: Sighting) -> int | None:
         return (
@@ -146,18 +152,12 @@ class DateReader:
 
 
 def days_between(one: str, other: str) -> int:
-    """Of two ISO 8601 dates. Time zones can explain one day."""
-    return abs(date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days
-
-
-def _basic_iso(text: str) -> str | None:
-    from dateutil.parser import isoparse
-
-    try:
-        moment = isoparse(text)
-    except (ValueError, OverflowError):
-        return None
-    return (moment if "T" in text else moment.date()).isoformat()
+    """Of two ISO 8601 dates, as exactly as the rougher is known. Time zones can explain one day."""
+    known = min(len(one), len(other), _DAY_LENGTH)
+    rest = "0000-01-01"[known:]
+    return abs(
+        date.fromisoformat(one[:known] + rest) - date.fromisoformat(other[:known] + rest)
+    ).days
 
 
 def _full_year(year: int, now: datetime) -> int:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from datetime import datetime
-from functools import lru_cache
+from datetime import datetime, timedelta
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from blogcrawl.extract.dates.clock import time_after
@@ -12,6 +12,10 @@ from blogcrawl.extract.dates.vocabulary import WORD, fold, table
 LONGEST_TEXT = 80  # in a longer text, "two years ago" belongs to a sentence
 _LONGEST_PHRASE = 5  # words
 _LONGEST_NUMBER = 3  # digits
+_UNITS = {unit: timedelta(**{unit: 1}) for unit in ("seconds", "minutes", "hours", "days", "weeks")}
+_UNITS |= {"months": timedelta(days=365.25 / 12), "years": timedelta(days=365.25)}
+# "9 years ago" names no day, so only this much of the date is given.
+_ROUGH = {"weeks": len("2024-03"), "months": len("2024-03"), "years": len("2024")}
 
 
 class Ago(NamedTuple):
@@ -24,9 +28,9 @@ def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
     """The span and the ISO 8601 value of the first relative date in a short text."""
     if len(text) > LONGEST_TEXT or not (ago := _find_phrase(text)):
         return None
-    from dateutil.relativedelta import relativedelta
-
-    then = now - relativedelta(**dict(ago.amounts))  # type: ignore[arg-type]
+    then = now - sum((count * _UNITS[unit] for unit, count in ago.amounts), timedelta())
+    if (unit := ago.amounts[-1][0]) in _ROUGH:
+        return ago.start, ago.end, then.isoformat()[: _ROUGH[unit]]
     if ago.amounts[0][0] in ("seconds", "minutes", "hours"):
         return ago.start, ago.end, then.isoformat(timespec="seconds")
     clock, end = time_after(text, ago.end)
@@ -35,6 +39,8 @@ def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
 
 @lru_cache(maxsize=1024)
 def _find_phrase(text: str) -> Ago | None:
+    if _key_words().isdisjoint(WORD.findall(fold(text))):
+        return None
     found = list(WORD.finditer(text))
     words = ["#" if _is_count(word[0]) else fold(word[0]) for word in found]
     phrases = table("relative")
@@ -55,6 +61,12 @@ def _find_phrase(text: str) -> Ago | None:
                     return Ago(count.start(), end, ((larger.split()[1], int(count[0])), own))
                 return Ago(start, end, (own,))
     return None
+
+
+@cache
+def _key_words() -> frozenset[str]:
+    """The longest word of each phrase. Few texts have one."""
+    return frozenset(max(phrase.replace("#", "").split(), key=len) for phrase in table("relative"))
 
 
 def _is_count(word: str) -> bool:

@@ -63,6 +63,7 @@ def month_name(text: str, *, open_start: bool, open_end: bool) -> MonthName | No
     return None
 
 
+@lru_cache(maxsize=512)
 def month_number(key: str, language: str | None) -> int | None:
     """Asks the blog's language, then English, then the common languages, then all the others."""
     meanings = {int(n): set(users.split()) for n, users in table("calendar")["months"][key].items()}

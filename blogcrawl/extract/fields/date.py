@@ -59,9 +59,8 @@ def _declared(document: Document, key: str, meta_list: str) -> str | None:
 @lru_cache(maxsize=2048)
 def _rank_in(meta_list: str, name: str) -> int:
     """From 1 for the list's first entry, or 0 where the name matches none."""
-    return next(
-        (n for n, entry in enumerate(entries(meta_list), 1) if re.fullmatch(entry, name)), 0
-    )
+    found = re.fullmatch(f"({')|('.join(entries(meta_list))})", name)
+    return (found and found.lastindex) or 0
 
 
 def dates_in_metadata(document: Document) -> Iterator[FieldCandidate]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ _RELATIVE_ENDINGS = (" ago", "yesterday", "вчера", " назад", "ayer", "
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
-@dataclass(frozen=True, slots=True)
-class DatedNode:
+class DatedNode(NamedTuple):
     element: Element  # the innermost element that holds the whole date
     iso: str
     text: str  # the date as it is shown
@@ -66,14 +64,14 @@ def _runs(document: Document) -> Iterator[_Run]:
     walk = etree.iterwalk(document.root, events=("start", "end"))
     for event, element in walk:
         if event == "end":
-            if (tail := element.tail) and _may_hold_a_date(tail):
+            if (tail := element.tail) and not tail.isspace() and _may_hold_a_date(tail):
                 yield _Run(next(element.iterancestors(), element), " ".join(tail.split()), element)
         elif element in valued:
             walk.skip_subtree()
             yield _Run(element, _short_text(element) or "", value=valued[element])
         elif element.tag in _NOT_DATELINES:
             walk.skip_subtree()
-        elif (text := element.text) and _may_hold_a_date(text):
+        elif (text := element.text) and not text.isspace() and _may_hold_a_date(text):
             yield _Run(element, " ".join(text.split()))
 
 
