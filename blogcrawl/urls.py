@@ -56,7 +56,7 @@ def _joined(href: re.Match[str], base: str) -> str | None:
     return f"{'/'.join(segments[:kept])}/{href[0].removeprefix(up)}"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def clean(url: str) -> str | None:
     """The URL to fetch and to record: no credentials, fragment, noise or repeated parameter.
 
@@ -80,7 +80,7 @@ def clean(url: str) -> str | None:
     return f"{parts.scheme}://{netloc}{_PATH_SESSION.sub('', parts.path) or '/'}{query}"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def page_key(url: str) -> str:
     """One spelling for every URL of a page: no scheme, `www.`, index file or final slash."""
     location, _, query = (clean(url) or url).partition("?")
@@ -111,13 +111,13 @@ def without_parameters(key: str, names: Container[str]) -> str:
     return f"{path}?{kept}" if kept else path
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def post_id(key: str) -> str:
     """A post's id, from its permalink's `page_key` or from whatever stands in for one."""
     return blake2b(key.encode(errors="replace"), digest_size=10).hexdigest()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def host_of(url: str) -> str:
     """The host with its port, without `www.`."""
     return page_key(url).partition("?")[0].partition("/")[0]

@@ -11,6 +11,7 @@ from blogcrawl.extract.body import render
 from blogcrawl.extract.compose import compose, compose_entry
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields.declared import site_name
+from blogcrawl.extract.methods import METHODS
 from blogcrawl.extract.methods.feed import is_feed, read_feed
 from blogcrawl.extract.methods.rule import SharedRules
 from blogcrawl.extract.page.document import Document
@@ -20,8 +21,6 @@ from blogcrawl.extract.site.link_candidates import related_links
 from blogcrawl.extract.site.reader import BlogReader, PostPage
 from blogcrawl.extract.wishes import BlogWishes, is_nofollow
 from blogcrawl.model import Post, Resource
-
-METHODS = ("feed", "rule", "generator", "date", "iepad", "structure")
 
 
 def extract_post(content: str | bytes, url: str) -> Post | None:

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blogcrawl.extract.explain import explain
 from blogcrawl.extract.page_kind import page_kind
 from tests.support.listings import (
     HOME,
@@ -339,3 +340,15 @@ def test_a_diary_stays_a_listing_at_a_url_like_a_posts():
     assert len(find_listing(diary)) == 4
     post = page_kind(page(POST, f"{HOME}my-year-out.html"))
     assert (post.is_listing, "one text" in post.reason) == (False, True)
+
+
+def test_explain_shows_why_an_entrys_title_won():
+    entry = (
+        "<div><h4><a href=/sea/>Sea</a></h4><h2><a href=/{0}/>Walk {0}</a></h2>May {0}, 2020</div>"
+    )
+    page = html_page("".join(entry.format(number) for number in (1, 2, 3)))
+    lines = list(explain(page, page_kind(page).entries))
+    winner = next(number for number, line in enumerate(lines) if " * " in line)
+    assert '"Walk 1"' in lines[winner]
+    assert "usual_place +10.0" in lines[winner + 1]
+    assert '"Sea"' in lines[winner + 2]

@@ -11,13 +11,14 @@ from blogcrawl.extract.fields.declared import described, names_in
 from blogcrawl.extract.fields.names import BY
 from blogcrawl.extract.fields.scope import ScopeLine
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.roles import roles_in
-from blogcrawl.extract.page.text import block_of, common_ancestor, letters, text_of
+from blogcrawl.extract.page.roles import roles_in, roles_of
+from blogcrawl.extract.page.text import block_of, common_ancestor, letters, lineage, text_of
 from blogcrawl.extract.page.url_kind import leads_to_author, leads_to_tag, may_be_post, slug
 from blogcrawl.extract.page.vocabulary import pattern
 
 _LABEL = pattern("fields.tag_labels", r"(?<!\w){}\s*[:：]?\s*$", lowered=True)
 _NEAR = 9  # farther away begins the sidebar's list of all tags
+_WITHIN_THE_POST = 5
 _LONGEST_LABEL = 30
 _LONGEST = 60
 _MOST = 50
@@ -46,6 +47,8 @@ def find_tags(lines: list[ScopeLine]) -> list[FieldCandidate]:
     tags: dict[Element, str] = {}
     for line in sorted((x for x in lines if x.distance <= _NEAR), key=lambda line: line.rank):
         shown = _on_line(line)
+        if shown and line.distance > _WITHIN_THE_POST and _is_in_menu(line.block):
+            continue
         # Within the body, a link to a tag may be a sentence's.
         if not line.in_body or len(line.text) - len(", ".join(shown.values())) <= _LONGEST_LABEL:
             tags |= shown
@@ -82,6 +85,12 @@ def _on_line(line: ScopeLine) -> dict[Element, str]:
         if (is_labelled or _is_in_tags(link)) and not BY.match(text)
         if not leads_to_author(href := link.get("href", "")) and "#comm" not in href
     }
+
+
+def _is_in_menu(block: Element) -> bool:
+    """A site's menu may list its categories. A post's own tags may be in a <nav> too."""
+    roles = {role for above in lineage(block)[:4] for role in roles_of(above)}
+    return "menu" in roles and "tags" not in roles
 
 
 def _is_tag_link(link: Element) -> bool:

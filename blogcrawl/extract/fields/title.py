@@ -26,6 +26,7 @@ _OF_THE_PAGE = ("rule", "engine", "page", "metadata")
 _NAME_WORDS = 4
 _FADING = 0.88  # of nearness, with each line between a heading and the body
 _ANCHOR_MARK = re.compile(r"^[¶#§_] |\s*[¶§🔗\u200b]+$|\s*(?<!\b[CF])#$")
+_AFTER_A_NAME, _BEFORE_A_NAME = re.compile(r"\s*[^\w\s]+\s+"), re.compile(r"\s+[^\w\s]+\s*$")
 _COMMENT_COUNT = re.compile(r"\s*[\[(]\d{1,3}[])]")
 
 
@@ -93,9 +94,11 @@ def titles_in_metadata(document: Document, blog_names: Collection[str]) -> Itera
     names = [*site_names(document), *blog_names]
     keys = {"", *map(letters, names)}
     for title in declared_titles(document):
-        for name in names:
-            edge = rf"^{re.escape(name)}\s*[^\w\s]+\s+|\s+[^\w\s]+\s*{re.escape(name)}$"
-            title = re.sub(edge, "", title)
+        for name in filter(None, names):
+            if title.startswith(name) and (edge := _AFTER_A_NAME.match(title, len(name))):
+                title = title[edge.end() :]
+            if title.endswith(name) and (edge := _BEFORE_A_NAME.search(title[: -len(name)])):
+                title = title[: edge.start()]
         if parts := [part for part in TITLE_SEPARATOR.split(title) if letters(part) not in keys]:
             yield FieldCandidate(max(parts, key=len), "metadata")
             return
@@ -106,12 +109,12 @@ def weigh_selected(
 ) -> None:
     """An untitled post may be headed by its day, and a title's element may hold a byline."""
     for found in candidates:
-        if found.source in ("rule", "engine", "listing") and not is_declared(document, found.value):
-            found.signs["only_a_date"] = is_only_a_date(document, found.value)
-            if found.source == "engine" and document.engine not in document.user_config.engines:
-                declared = letters(" ".join(declared_titles(document)))
-                is_missing = bool(declared) and letters(found.value) not in declared
-                found.signs["not_in_metadata"] = is_missing and found.element is not None
+        if found.source in ("rule", "engine", "listing") and is_only_a_date(document, found.value):
+            found.signs["only_a_date"] = not is_declared(document, found.value)
+        if found.source == "engine" and document.engine not in document.user_config.engines:
+            declared = letters(" ".join(declared_titles(document)))
+            is_missing = bool(declared) and letters(found.value) not in declared
+            found.signs["not_in_metadata"] = is_missing and found.element is not None
     _mark_blog_names(candidates, blog_names)
 
 
@@ -144,6 +147,8 @@ def _beside(listed: FieldCandidate, shown: FieldCandidate, document: Document) -
         return {"adds_to_the_shown": 1}
     if listed.source == "feed" or shown.element is None:
         return {}
-    is_whole = is_declared(document, own) and title in own
+    if title == own:
+        return {"page_has_its_own": 1}
+    is_whole = title in own and is_declared(document, own)
     window, title, own = letters(document.title), letters(title), letters(own)
     return {"page_has_its_own": own in title or is_whole or (own in window and title not in window)}

@@ -138,5 +138,6 @@ def read_blocks(root: Element, without: Element | None = None) -> Blocks:  # noq
 
 
 def _is_menu(element: Element) -> bool:
-    """Menus are half of many pages, and are not worth walking."""
-    return element.tag == "nav" or "menu" in element.get("class", "")
+    """Menus are half of many pages, and are not worth walking. A <nav> may hold a post's tags."""
+    names = element.get("class", "")
+    return (element.tag == "nav" or "menu" in names) and "tag" not in names

@@ -7,21 +7,23 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, repeat
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, cast
 
 from lxml import etree
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.blocks import Blocks, read_blocks
-from blogcrawl.extract.page.text import BLOCKS, UNREAD, values_of
+from blogcrawl.extract.page.column import Column
+from blogcrawl.extract.page.text import BLOCKS, UNREAD
 
 SHORTEST_PROSE = 40  # characters in one run of text
 _LONG_RUNS = etree.XPath(  # the first test only spares most runs the second
     f"/descendant::text()[string-length() >= {SHORTEST_PROSE}]"
     f"[string-length(normalize-space()) >= {SHORTEST_PROSE}]"
 )
+_NAMES = ("class", "id")
 _NOT_PROSE = UNREAD | {"a", "h1", "h2", "h3", "option", "label"}
 
 
@@ -47,7 +49,7 @@ class PageIndex:
         self.elements = list(root.iter())
         self._ends: dict[Element, int] = {}
         self._found: dict[tuple[str, str], list[Element]] = {}
-        self._values: dict[str, list[Any]] = {}
+        self._columns: dict[str, Column] = {}
 
     @cached_property
     def position(self) -> dict[Element, int]:
@@ -78,28 +80,32 @@ class PageIndex:
         start, place = self.position[ancestor], self.position[element]
         return start == place or start < place < self.end(ancestor)
 
+    def column(self, attribute: str) -> Column:
+        if attribute not in self._columns:
+            self._columns[attribute] = Column(self.elements, attribute)
+        return self._columns[attribute]
+
     @cached_property
     def all_names(self) -> str:
-        """The page's classes and ids as one text, which is quick to search. NUL parts them."""
-        return "\0".join(self._names)
+        """The page's classes and ids, as a text to search."""
+        return " ".join({*self.column("class").values, *self.column("id").values})
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(" ".join(set(self._names)).split())
+        return frozenset(self.all_names.split())
 
     def called(self, name: str) -> list[Element]:
         """The elements with this class or id, in document order."""
         if (key := ("name", name)) not in self._found:
-            rows = (row for row in self._rows_with(name) if name in self._names[row].split())
+            columns = map(self.column, _NAMES)
+            rows = (n for c in columns for n in c.rows_with(name) if name in c.values[n].split())
             self._found[key] = self._in_rows(rows)
         return self._found[key]
 
     def marked(self, attribute: str, text: str) -> list[Element]:
-        """The elements that have `text` in this attribute."""
+        """The elements that have `text` in this attribute, in document order."""
         if (key := (f"@{attribute}", text)) not in self._found:
-            if attribute not in self._values:
-                self._values[attribute] = cast(list[Any], _search_for(attribute)(self.root))
-            self._found[key] = [v.getparent() for v in self._values[attribute] if text in v]
+            self._found[key] = self._in_rows(self.column(attribute).rows_with(text))
         return self._found[key]
 
     def tagged(self, tag: str) -> list[Element]:
@@ -109,19 +115,12 @@ class PageIndex:
 
     def named_with(self, stems: Iterable[str]) -> list[Element]:
         """The elements with any of `stems` in a class or an id, in document order."""
-        return self._in_rows(row for stem in stems for row in self._rows_with(stem))
-
-    def _rows_with(self, text: str) -> list[int]:
-        *before, _ = self.all_names.split(text) if text else [""]
-        return list(accumulate(map(str.count, before, repeat("\0"))))
+        present = [stem for stem in stems if stem in self.all_names]
+        columns = map(self.column, _NAMES)
+        return self._in_rows(n for c in columns for stem in present for n in c.rows_with(stem))
 
     def _in_rows(self, rows: Iterable[int]) -> list[Element]:
-        return [self.elements[n] for n in sorted({row % len(self.elements) for row in rows})]
-
-    @cached_property
-    def _names(self) -> list[str]:
-        """A row with each element's classes, and then one with each element's id."""
-        return [*values_of(self.elements, b"class"), *values_of(self.elements, b"id")]
+        return [self.elements[row] for row in sorted(set(rows))]
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -168,11 +167,6 @@ def in_sentence(element: Element) -> bool:
     return len((before or "").strip()) > SHORTEST_PROSE or (
         len(after) > SHORTEST_PROSE and after[0] not in "-–—:|("
     )
-
-
-@lru_cache(maxsize=64)
-def _search_for(attribute: str) -> etree.XPath:
-    return etree.XPath(f"descendant-or-self::*/@{attribute}")
 
 
 def _is_in_label(element: Element) -> bool:

@@ -117,9 +117,10 @@ def _is_declared_paid(document: Document, body: Sequence[Element]) -> bool:
     """Whether metadata says that the post is not free, and the page lacks the paid part."""
     if any(_is_paid_name(above.get("class", "")) for above in lineage(body[0])):
         return True
-    if b"isAccessibleForFree" not in document.resource.body:
+    declaring = [item for item in document.json_ld if "isAccessibleForFree" in item]
+    if not declaring:
         return document.meta.get("article:content_tier") == "locked"
-    paid = [item for item in document.json_ld if _is_false(item.get("isAccessibleForFree"))]
+    paid = [item for item in declaring if _is_false(item["isAccessibleForFree"])]
     return bool(paid) and not any(_shows_paid_part(document, item) for item in paid)
 
 
@@ -132,7 +133,8 @@ def _shows_paid_part(document: Document, item: dict[str, Any]) -> bool:
     parts = item.get("hasPart")
     for part in parts if isinstance(parts, list) else [parts]:
         selector = part.get("cssSelector") if isinstance(part, dict) else None
-        shown = document.index.called(selector.lstrip(".#")) if isinstance(selector, str) else []
+        name = selector.lstrip(".#") if isinstance(selector, str) else ""
+        shown = document.index.called(name) if name else []
         if not _is_short(shown, _LONGEST_UNKNOWN_NOTICE):
             return True
     return False

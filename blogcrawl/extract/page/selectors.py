@@ -83,8 +83,8 @@ def _starts(opening: Any) -> _Starts:
         return methodcaller("called", name)
     while hasattr(opening, "selector"):
         if isinstance(opening, Attrib) and opening.operator != "!=":
-            wanted = (opening.value and opening.value.value) or ""
-            return methodcaller("marked", opening.attrib.lower(), wanted)
+            if wanted := opening.value and opening.value.value:
+                return methodcaller("marked", opening.attrib.lower(), wanted)
         opening = opening.selector
     tag = opening.element
     return methodcaller("tagged", tag.lower()) if tag else attrgetter("elements")

@@ -57,7 +57,7 @@ _PERIOD = re.compile(
 )
 _DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-](0[1-9]|[12]\d|3[01]))?(?!\d)")
 
-_remembered = lru_cache(maxsize=1024)  # a blog's pages repeat their menus and sidebars
+_remembered = lru_cache(maxsize=4096)  # a blog's pages repeat their menus and sidebars
 
 
 class UrlKind(NamedTuple):

@@ -15,7 +15,7 @@ from blogcrawl.extract.page.text import common_ancestor, lineage, raw_text, squa
 from blogcrawl.extract.page.url_kind import date_in_url, is_under, url_kind
 from blogcrawl.extract.records.dating import datelines
 from blogcrawl.extract.records.excerpts import body_length
-from blogcrawl.extract.records.headlines import BYLINE_REACH, headings_on, texts_outside
+from blogcrawl.extract.records.own_post import BYLINE_REACH, headings_on, texts_outside
 from blogcrawl.extract.records.segmenter import Record
 
 OUTWEIGHED = "the page's main text lies outside it"

@@ -60,13 +60,13 @@ def _in_metadata(document: Document) -> Iterator[str]:
 
 
 def _linked(document: Document, body: Sequence[Element]) -> Iterator[str]:
-    content = document.resource.body
-    if (
-        b"license" not in content and b"creativecommons.org/" not in content
-    ):  # spares most pages a walk
+    markup = document.resource.body
+    if b"license" not in markup and b"creativecommons.org/" not in markup:  # spares two columns
         return
-    parts, of_site = set(body), []
-    for link in islice(filter(is_license_link, document.root.iter("a", "link")), _MOST_LINKS):
+    index, parts, of_site = document.index, set(body), []
+    marked = {*index.marked("rel", "license"), *index.marked("href", "creativecommons.org/")}
+    links = (link for link in marked if link.tag in ("a", "link") and is_license_link(link))
+    for link in sorted(links, key=lambda link: index.position[link])[:_MOST_LINKS]:
         if not (href := link.get("href", "").strip()):
             continue
         if not parts.isdisjoint(lineage(link)):

@@ -155,3 +155,12 @@ def test_a_feed_that_names_the_blog_as_the_author_yields_to_the_byline(in_feed, 
 def test_the_date_of_a_teaser_below_the_post_is_not_the_posts():
     teaser = "<a href=/moon>What the moon does to the sea, and why it does so twice a day</a>"
     assert settled(below=f"<ul><li>{teaser} 1 May 2004</li></ul>").published is None
+
+
+def test_a_category_in_the_sites_menu_is_no_tag_but_one_in_the_posts_own_nav_is():
+    menu = "<div id=menu><ul><li><a href=/category/maps/>Maps</a></li></ul></div>"
+    own = "<nav class=tags><a href=/category/sea/>Sea</a></nav>"
+    post = f"<div><h1>Spring tides</h1><div id=b><p>{PROSE * 3}</p></div>{own}</div>"
+    page = html_page(menu + post, TITLE, URL)
+    body = page.root.findall(".//*[@id='b']")
+    assert resolve(page, Draft("structure", body=body)).tags == ["Sea"]

@@ -11,7 +11,7 @@ from blogcrawl.extract.page.engines import Engine, standards
 from blogcrawl.extract.page.text import names_of
 from blogcrawl.extract.page.vocabulary import entries, name_test
 from blogcrawl.extract.records.excerpts import WHOLE_POST, body_length, mark_excerpts, read_links
-from blogcrawl.extract.records.headlines import texts_outside
+from blogcrawl.extract.records.own_post import texts_outside
 
 _is_summary_name = name_test("listings.summary")
 _SINGLE_PAGE = frozenset(entries("listings.single_page"))

@@ -17,8 +17,8 @@ from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.index import PageIndex
 from blogcrawl.extract.records.dating import date_records
 from blogcrawl.extract.records.entries import Segmentation, best_entries, judge
-from blogcrawl.extract.records.headlines import own_post
 from blogcrawl.extract.records.lines import TextRun
+from blogcrawl.extract.records.own_post import own_post
 from blogcrawl.extract.records.segmenter import Record, cuts, group_by_path
 
 _TITLE_TOKEN = re.compile(r"<(a|h[1-6])[.>]")

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.methods.rule.rule import FIELDS, Rule, select, value_of
+from blogcrawl.extract.methods.rule.rule import FIELDS, Rule, select, select_on, value_of
 from blogcrawl.extract.methods.rule.selectors import SelectorMaker, template_of
 from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
@@ -69,7 +69,7 @@ def _length(elements: Iterable[Element]) -> int:
 
 
 def _only(selector: str, document: Document) -> Element | None:
-    matches = select(selector, document.root)
+    matches = select_on(document, selector)
     return matches[0] if len(matches) == 1 and not isinstance(matches[0], str) else None
 
 
@@ -174,7 +174,7 @@ def _known(name: str, post: Draft) -> Any:
 
 
 def _says(name: str, selector: str, document: Document) -> str:
-    return _essence(name, value_of(name, select(selector, document.root), document))
+    return _essence(name, value_of(name, select_on(document, selector), document))
 
 
 def _essence(name: str, value: str | list[str] | None) -> str:
@@ -184,13 +184,13 @@ def _essence(name: str, value: str | list[str] | None) -> str:
     return (value or "")[:10] if name == "published" else letters(value or "")
 
 
-def _holders(name: str, example: KnownPage, wanted: str) -> list[Element]:
+def _holders(name: str, example: KnownPage, wanted: str) -> Iterator[Element]:
     """The elements that show the field's value; the one that it was read from leads."""
     source = example.post.sources.get(name)
     shown = () if name == "tags" else islice(_showing(name, example, wanted), _MOST_HOLDERS)
     title = example.post.sources.get("title") if name != "title" else None
-    holders = (e for e in (source, *shown) if e is not None and e is not title)
-    return [element for element in holders if element.tag not in ("meta", "title")]
+    holders = (e for e in chain([source], shown) if e is not None and e is not title)
+    return (element for element in holders if element.tag not in ("meta", "title"))
 
 
 def _showing(name: str, example: KnownPage, wanted: str) -> Iterator[Element]:

@@ -18,7 +18,12 @@ VERSION = 1
 FIELDS = ("title", "published", "authors", "tags")
 
 _PARSELS_NAMESPACES = {"re": "http://exslt.org/regular-expressions", "set": "http://exslt.org/sets"}
-_IS_XPATH = re.compile(r"\(*\.?/")
+_IS_XPATH = re.compile(r"\(*\.?/|self::")
+_OPENS_WITH_A_NAME = re.compile(  # as learned selectors do
+    r"/descendant::(?P<steps>[\w*-]+\[(?:@id='(?P<id>[\w-]+)'"
+    r"|contains\(concat\(' ', normalize-space\(@class\), ' '\), ' (?P<class>[\w-]+) '\))\]"
+    r"[^|]*)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +51,7 @@ class Rule:
 
     def read_body(self, document: Document) -> Draft | None:
         """The page's body, with every part that the selector matches."""
-        draft = Draft(METHOD, body=_elements(select(self.body, document.root)))
+        draft = Draft(METHOD, body=_elements(select_on(document, self.body)))
         self.drop_from(draft)
         return draft if draft.body else None
 
@@ -58,7 +63,7 @@ class Rule:
     def read_fields(self, document: Document) -> Draft:
         draft = Draft(METHOD)
         for name in FIELDS:
-            matches = select(getattr(self, name), document.root)
+            matches = select_on(document, getattr(self, name))
             if value := value_of(name, matches, document):
                 setattr(draft, name, value)
                 if not isinstance(matches[0], str):
@@ -70,6 +75,15 @@ def select(selector: str | None, scope: Element) -> list[Match]:
     """Raises lxml's XPathError or cssselect's SelectorError where the selector is not valid."""
     found = _compiled(selector)(scope) if selector else []
     return found if isinstance(found, list) else [str(found)]
+
+
+def select_on(document: Document, selector: str | None) -> list[Match]:
+    """A selector that opens with a class or an id is tried only where the index has that name."""
+    if named := _OPENS_WITH_A_NAME.fullmatch(selector or ""):
+        starts = document.index.called(named["id"] or named["class"])
+        if len(starts) <= 1:
+            return select(f"self::{named['steps']}", starts[0]) if starts else []
+    return select(selector, document.root)
 
 
 @lru_cache(maxsize=2048)
