@@ -17,6 +17,7 @@ from tests.support.listings import (
     text,
     title,
 )
+from tests.support.markup import html_page
 
 LINK = '<a href="{url}">{title}</a>'
 WHOLE_POSTS = {
@@ -343,10 +344,8 @@ def test_a_diary_stays_a_listing_at_a_url_like_a_posts():
 
 
 def test_explain_shows_why_an_entrys_title_won():
-    entry = (
-        "<div><h4><a href=/sea/>Sea</a></h4><h2><a href=/{0}/>Walk {0}</a></h2>May {0}, 2020</div>"
-    )
-    page = html_page("".join(entry.format(number) for number in (1, 2, 3)))
+    entry = "<h4><a href=/sea/>Sea</a></h4><h2><a href=/{0}/>Walk {0}</a></h2><p>May {0}, 2020</p>"
+    page = html_page("".join(f"<div>{entry.format(number)}</div>" for number in (1, 2, 3)))
     lines = list(explain(page, page_kind(page).entries))
     winner = next(number for number, line in enumerate(lines) if " * " in line)
     assert '"Walk 1"' in lines[winner]
