@@ -110,3 +110,14 @@ def test_a_collector_that_comes_after_the_run_is_served_by_a_worker_that_returns
 
     assert whole.wait().code == 0
     assert sorted(contents(whole)[0]) == post_urls(ada=3, bob=4, cy=12)
+
+
+def test_posts_that_never_come_are_an_error_that_names_their_worker(redis, machines):
+    worker, _, whole = machines
+    worker.crawl(*START, "--run", "monday", "-s", "BLOGCRAWL_LEASE=2")
+    (name,) = {holder.decode() for holder in redis.client.hvals("blogcrawl:walks:holders")}
+
+    ended = start_collector(redis, whole, "--run", "monday").wait()
+
+    assert ended.code == 1
+    assert f"the posts of 3 of the run's blogs have not come, from {name}" in ended.said
