@@ -132,3 +132,19 @@ def test_a_users_new_rule_beats_the_feed_and_the_learned_rule_on_stored_posts_to
     blog.publish().harvest()
     assert texts(blog) == ["\n\n".join(note.paragraphs[1:]) for note in blog.notes]
     assert {post.title for post in blog.posts} == {"Notebook"}
+
+
+def test_an_authors_signature_stays_though_every_post_has_it(blog):
+    for note in blog.notes:
+        note.extra = "<p>Love, Ada</p>"
+    blog.publish().harvest()
+    assert texts(blog) == [f"{note.text}\n\nLove, Ada" for note in blog.notes]
+
+
+def test_a_plea_on_every_page_is_cut_also_where_tags_follow_it(blog):
+    for note in blog.notes:
+        note.extra = f"<p>{PITCH}</p>"
+    for note in blog.notes[5:]:
+        note.extra += f'<p>Topics: <a rel="tag" href="/t/{note.number}">walks</a></p>'
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]

@@ -14,6 +14,7 @@ from blogcrawl.extract.body.link_lists import (
     LONGEST_LABEL,
     LONGEST_WIDGET,
     MOST_OF_A_KIND,
+    category_lines,
     is_all_of,
     is_links,
     labelled_links,
@@ -27,6 +28,7 @@ from blogcrawl.extract.page.text import (
     HEADINGS,
     block_of,
     length_up_to,
+    lineage,
     squash,
     text_of,
     words,
@@ -57,6 +59,7 @@ def find_boilerplate(draft: Draft, base_url: str) -> dict[Element, str]:
     for part in draft.body:
         found.update(dict.fromkeys(labelled_links(part, base_url), "a label and its links"))
         found.update(dict.fromkeys(share_buttons(part), _SHARE))
+        found.update(dict.fromkeys(category_lines(part), "tags"))
         found.update(_named(part))
     found.update(line for line in closing_lines(draft) if not _is_whole_body(line[0], draft))
     found.update(dict.fromkeys(_byline(draft), "byline"))
@@ -94,7 +97,9 @@ def _byline(draft: Draft) -> Iterator[Element]:
     """The lines that the date and the author were read from, unless they are part of a text."""
     for field in ("published", "authors"):
         source = draft.sources.get(field)
-        if source is None or length_up_to(source, _LONGEST_LINE) > _LONGEST_LINE:
+        if source is None or set(draft.body).isdisjoint(lineage(source)):
+            continue
+        if length_up_to(source, _LONGEST_LINE) > _LONGEST_LINE:
             continue
         line = block_of(source)
         if line not in draft.body[:1] and length_up_to(line, _LONGEST_LINE) <= _LONGEST_LINE:

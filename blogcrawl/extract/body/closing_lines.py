@@ -11,7 +11,7 @@ from blogcrawl.extract.page.vocabulary import pattern
 from blogcrawl.extract.wishes.license import is_license_link, states_license
 
 _REACH = 900  # characters from the end
-_LONGEST_LINE = 450
+LONGEST_LINE = 450
 _LONGEST_LABELS = 40  # letters outside the links of a line that only leads elsewhere
 _BACK, _ONWARD = ("«", "←", "‹", "<<", "⟵", "◄"), ("»", "→", "›", ">>", "⟶", "►")
 _NAVIGATION = "navigation"
@@ -23,12 +23,12 @@ def closing_lines(draft: Draft) -> Iterator[tuple[Element, str]]:
     """From the end up to the first line that is the author's."""
     passed, arrows = 0, []
     for element, length, after in closing_elements(draft.body, _REACH, draft.excluded):
-        if after > passed + _LONGEST_LINE:
+        if after > passed + LONGEST_LINE:
             break
         # An outer block is judged by its inner ones, which came before it.
         if element.tag not in BLOCKS or not length or after != passed:
             continue
-        reason = closing_reason(element) if length <= _LONGEST_LINE else None
+        reason = closing_reason(element) if length <= LONGEST_LINE else None
         if reason is None:
             break
         passed = after + length

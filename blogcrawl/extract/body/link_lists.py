@@ -51,6 +51,15 @@ def share_buttons(part: Element) -> Iterator[Element]:
             yield bar
 
 
+def category_lines(part: Element) -> Iterator[Element]:
+    """What holds only links that WordPress marks as the post's categories, wherever it stands."""
+    links = (link for link in part.iterdescendants("a") if "category" in link.get("rel", ""))
+    for link in islice(links, MOST_OF_A_KIND):
+        line = next(link.iterancestors())
+        if line is not part and stands_alone(line) and is_links(line) and not is_all_of(part, line):
+            yield line
+
+
 def _holds_only_buttons(bar: Element) -> bool:
     if length_up_to(bar, LONGEST_WIDGET) > LONGEST_WIDGET or bar.find(".//figure") is not None:
         return False

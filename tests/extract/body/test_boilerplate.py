@@ -37,6 +37,12 @@ def test_boilerplate_is_cut_with_its_reason(stray, reason):
     assert (body.text, {cut.reason for cut in body.cuts}) == (TEXT, {reason})
 
 
+def test_a_line_of_categories_is_cut_above_the_text_too():
+    link = '<a rel="category tag" href="/c/sea">Sea</a>'
+    assert rendered(f"<span>{link}</span><p>{PROSE}</p>").text == TEXT
+    assert rendered(f"<p>See {link} for all that I wrote.</p><p>{PROSE}</p>").text[:7] == "See Sea"
+
+
 @pytest.mark.parametrize(
     "own",
     [

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from itertools import takewhile
+from itertools import dropwhile, islice, takewhile
 from zlib import crc32
 
+from blogcrawl.extract.body.closing_lines import LONGEST_LINE, closing_reason
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.page.roles import roles_of
 from blogcrawl.extract.page.text import HEADINGS, length_up_to, letters, raw_text, words
 
 _FEWEST_POSTS = 3
 _EDGE = 6  # blocks at each end of a body; the middle is the author's
 _LONGEST_BLOCK = 1200
+_LONGEST_SIGNATURE = 3  # words
 _MOST_SHARED = 0.6  # of the longest post; more is a text that was posted again
 
 
@@ -60,9 +63,26 @@ def _ends(post: Draft) -> Iterator[list[Element]]:
     while len(blocks) == 1 and len(blocks[0]) and blocks[0].tag != "p":
         blocks = [child for child in blocks[0] if child not in post.excluded]
     for end in (blocks[: 2 * _EDGE], blocks[: -2 * _EDGE - 1 : -1]):
-        yield [b for b in end if b not in post.excluded and length_up_to(b, 0)][:_EDGE]
+        shown = (block for block in end if block not in post.excluded and length_up_to(block, 0))
+        yield [*islice(dropwhile(_is_cut_anyway, shown), _EDGE)]
+
+
+def _is_cut_anyway(block: Element) -> bool:
+    """Such as a line of tags, which differs from post to post and may follow a shared block."""
+    return length_up_to(block, LONGEST_LINE) <= LONGEST_LINE and bool(closing_reason(block))
 
 
 def _fingerprint(block: Element) -> int:
+    """0 for a block that is the author's, however often it comes."""
     text = raw_text(block)
-    return crc32(letters(text).encode()) if len(text) <= _LONGEST_BLOCK else 0
+    if len(text) > _LONGEST_BLOCK or _is_typed(block, text):
+        return 0
+    return crc32(letters(text).encode())
+
+
+def _is_typed(block: Element, text: str) -> bool:
+    """A template gives its lines a class or a link. An author signs off in a bare paragraph."""
+    if block.tag != "p" or block.attrib or block.find(".//a") is not None:
+        return False
+    is_in_named_body = not roles_of(next(block.iterancestors())).isdisjoint(("body", "content"))
+    return is_in_named_body or len(words(text)) <= _LONGEST_SIGNATURE
