@@ -279,3 +279,23 @@ def test_links_to_the_previous_post_lead_past_the_known_shapes_of_url(blog):
     blog.paged = False
     blog.publish().harvest()
     assert blog.urls() == paths(blog.notes)
+
+
+def test_pages_numbered_from_the_oldest_are_read_to_their_end_and_no_tag_page_after(blog, web):
+    blog.side = '<a href="/tag/walks/">Walks</a> <a href="/archive">Older...</a>'
+    blog.publish()
+    for number, start in (3, 0), (2, 5), (1, 10):
+        pager = f'<a href="/archives/P{number + 1}.html">Previous</a>' * (number < 3)
+        pager += f'<a href="/archives/P{number - 1}.html">Next</a>' * (number > 1)
+        page = frame(teasers(blog.notes[start : start + 5]) + pager, side=blog.side)
+        web[f"{HOME}archives/P{number}.html"] = page
+    web[HOME] = web.routes[f"{HOME}archives/P3.html"]
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes) and f"{HOME}tag/walks/" not in web.paths()
+
+
+def test_the_last_pages_link_to_newer_posts_is_not_followed(blog, web):
+    newer = f"{HOME}search?updated-max=2021-03-01&reverse-paginate=true"
+    web.routes[f"{HOME}page/3/"] += f'<a href="{newer}">Newer posts</a>'
+    assert not blog.harvest().warnings
+    assert blog.urls() == paths(blog.notes) and newer not in web.paths()

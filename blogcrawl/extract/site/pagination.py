@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 from blogcrawl import urls
 from blogcrawl.extract.page import url_kind
@@ -37,31 +38,35 @@ def older_pages(document: Document, entries: Container[str]) -> list[str]:
 
 def _rank(link: Link, here: int) -> tuple[int, int] | None:
     """Lower is likelier; None for a link that is no part of the pagination."""
-    label = link.label
-    if (
-        len(label) > _LONGEST_LABEL
-        or url_kind.period(link.key)
-        or "comment" in link.key.partition("/")[2]
-    ):
+    is_no_page = url_kind.period(link.key) or "comment" in link.key.partition("/")[2]
+    if is_no_page or len(label := link.label) > _LONGEST_LABEL:
         return None
-    says_older = "next" in link.rel or (
-        not _NEWER.search(label)
-        and bool(_OLDER.search(label) or _NAMED_OLDER.search(names_of(link.element)))
-    )
+    says_newer, says_older = _directions(label, names_of(link.element))
+    says_older |= "next" in link.rel
     number = url_kind.page_number(link.key)
-    if number is None and url_kind.day_in(link.key) is None:
-        trailing = _TRAILING_NUMBER.search(link.key)
-        if trailing and (label == trailing[1] or _ARROWS.fullmatch(label)):
+    if number is None and (label.isdecimal() or _ARROWS.fullmatch(label)):
+        trailing = None if url_kind.day_in(link.key) else _TRAILING_NUMBER.search(link.key)
+        if trailing and (label == trailing[1] or not label.isdecimal()):
             number = int(trailing[1])
     if number == 1 and not here and not (says_older or label == "2"):
         return None  # the first page again, unless the engine counts from 0
     if number is not None and number > here:
         return (0 if says_older or number <= max(here + 1, 2) else 2), number
+    if here and url_kind.ARCHIVE_NAME.fullmatch(url_kind.slug(link.key)):
+        return None  # a sidebar's "Older", which would make the last page look broken off
     # Some engines number their pages from the oldest, so a lower number may lead on too.
-    if says_older or (number is None and url_kind.is_paged(link.key)):
-        return 1, 0 if says_older else 1 + bool(_NEWER.search(label))
+    if says_older or (number is None and url_kind.is_paged(link.key) and not says_newer):
+        return 1, 0 if says_older else 1
     is_arrow = number is None and _ARROWS.search(label[:1] + label[-1:])
     return (3, 0) if is_arrow and _NUMERIC_QUERY.search(link.key) else None
+
+
+@lru_cache(maxsize=1024)  # each page of a listing has the same sidebar
+def _directions(label: str, names: str) -> tuple[bool, bool]:
+    """Whether a link says that it leads to newer posts, and whether to older ones."""
+    if _NEWER.search(label):
+        return True, False
+    return False, bool(_OLDER.search(label) or _NAMED_OLDER.search(names))
 
 
 def next_part(document: Document, post_url: str, number: int) -> str | None:

@@ -118,7 +118,7 @@ class Paginator:
         return [entry for entry in entries if entry.key not in self._listed]
 
     def _next(self, index: Index, result: PagingResult) -> Job[Index | None]:
-        state = self._state
+        state, was_broken = self._state, result.is_broken
         unvisited = [url for url in index.onward if urls.page_key(url) not in self.visited]
         for url in unvisited[:_MOST_TRIES]:
             if state.is_trapped:
@@ -129,6 +129,8 @@ class Paginator:
             state.fruitless += 1
             if page is not None and self._unlisted(page):
                 self._page_size = len(index.entries)
+                if _counts_down(index.url, url):  # so the higher number led to newer posts
+                    result.is_broken = was_broken
                 return page
             if not self._is_end(index, url, page):
                 result.is_broken |= page is None or url == index.onward[0]
@@ -161,3 +163,9 @@ class Paginator:
         """Many themes link onward from their last page too, which is seldom a full one."""
         is_full = len(index.entries) >= self._page_size
         return self._state.visit.was_refused or (is_full and index.links_to(url))
+
+
+def _counts_down(url: str, next_url: str) -> bool:
+    """Some engines number their pages from the oldest."""
+    here, there = (url_kind.page_number(urls.page_key(each)) for each in (url, next_url))
+    return here is not None and there == here - 1
