@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from lxml import etree
 
@@ -20,10 +21,10 @@ from blogcrawl.extract.site.shapes import PostShapes
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
 _TEMPLATE_PAGES = 3  # post pages whose shared links are the template's
 _MOST_RELATED = 12
-_PREV_NEXT = etree.XPath("//a[@rel='prev' or @rel='next']/@href", smart_strings=False)
+_PREV_NEXT = etree.XPath("/descendant::a/@rel[.='prev' or .='next']/../@href", smart_strings=False)
 _PREVIOUS = etree.XPath(
-    "//link[@rel='prev']/@href | "
-    "//a[@rel='prev' or translate(substring(normalize-space(), 1, 1), '←«‹', '<<<') = '<']/@href",
+    "/*/*/link[@rel='prev']/@href | /descendant::a"
+    "[@rel='prev' or translate(substring(normalize-space(), 1, 1), '←«‹', '<<<') = '<']/@href",
     smart_strings=False,
 )
 
@@ -60,8 +61,8 @@ def _posts_among(
             continue
         url = urls.clean(document.absolute(href) or "")
         if url is not None and (key := urls.page_key(url)) != here:
-            fits = shapes is None or shapes.fits(key)
-            if fits and url_kind.is_under(key, host) and url_kind.may_be_post(key):
+            may_be_post = url_kind.is_under(key, host) and url_kind.may_be_post(key)
+            if may_be_post and (shapes is None or shapes.fits(key)):
                 found[key] = url
     return found
 
@@ -75,7 +76,7 @@ class LinkCandidates:
         self._archives: list[tuple[int, int, int, ArchiveLink]] = []
         self._seen_archives: set[str] = set()
         self._guesses: dict[str, tuple[str, str]] = {}  # by key: its URL, and its page's
-        self._template: Counter[str] = Counter()
+        self._template: set[str] = set()  # the hrefs that the first post pages all have
         self._post_pages = 0
         self._listings = 0
 
@@ -98,13 +99,13 @@ class LinkCandidates:
             for key, url in _posts_among(hrefs, document, self._shapes).items():
                 self._guess(key, url, document.url)  # the template may list recent posts
             self._post_pages += 1
-            self._template.update(hrefs)
+            self._template = {*hrefs} if self._post_pages == 1 else self._template & {*hrefs}
             if self._post_pages == 1:
                 self.menu &= {link.key for link in own_links(document)}
             if self.is_searching:
                 self.add_archives(archive_links(document))
         pages = self._post_pages
-        own = (href for href in hrefs if pages == 1 or self._template[href] < pages)
+        own = hrefs if pages == 1 else filterfalse(self._template.__contains__, hrefs)
         posts = _posts_among(own, document, self._shapes)
         # The post before this one may lie under another category, and so have another shape.
         previous = _posts_among(_PREVIOUS(document.root), document) if self.is_searching else {}

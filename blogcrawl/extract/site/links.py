@@ -46,13 +46,15 @@ def _hrefs(document: Document) -> list[str]:
 
 
 def _links(document: Document) -> list[Link]:
-    found = []
-    for element in document.root.iter("a", "option", "link"):
-        href = _target(element)
-        url = href and not href.startswith("#") and document.absolute(href)
-        if url and (url := urls.clean(url)):
-            found.append(Link(url, urls.page_key(url), element))
-    return found
+    elements = [*document.root.iter("a", "option", "link")]
+    hrefs = [*map(_target, elements)]
+    targets = {
+        href: (url, urls.page_key(url))
+        for href in {*hrefs}
+        if href and not href.startswith("#") and (url := urls.clean(document.absolute(href) or ""))
+    }
+    pairs = zip(hrefs, elements, strict=True)
+    return [Link(*targets[href], element) for href, element in pairs if href in targets]
 
 
 def _own_links(document: Document) -> list[Link]:
@@ -61,9 +63,9 @@ def _own_links(document: Document) -> list[Link]:
 
 
 def _target(element: Element) -> str | None:
-    if element.tag == "option":
+    if (tag := element.tag) == "option":
         value = element.get("value", "")
         return value if value.startswith(("/", "http")) else None
-    if element.tag == "link" and element.get("rel") not in ("next", "prev"):
+    if tag == "link" and element.get("rel") not in ("next", "prev"):
         return None
     return element.get("href")

@@ -19,6 +19,7 @@ from blogcrawl.extract.methods.rule import Rule, SharedRules
 from blogcrawl.extract.methods.rule.boilerplate import boilerplate_in, shared_blocks
 from blogcrawl.extract.methods.rule.learning import KnownPage
 from blogcrawl.extract.methods.rule.locate import confirmed_body
+from blogcrawl.extract.page import url_kind
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.notices import ERROR_PAGE, stands_in_for
 from blogcrawl.extract.page.text import letters, raw_text
@@ -28,6 +29,8 @@ from blogcrawl.extract.site.entries import Entry
 from blogcrawl.extract.site.index import Index, feed_index, listing_index
 from blogcrawl.extract.site.links import own_links
 from blogcrawl.model import Resource
+
+_DATED = ("generator", "date")  # the methods that find a list of dated posts
 
 
 @dataclass(slots=True)
@@ -73,18 +76,29 @@ class BlogReader:
         return document
 
     def read_index(self, resource: Resource) -> Index:
-        return feed_index(resource) if is_feed(resource) else self._listing(self.document(resource))
+        if is_feed(resource):
+            return feed_index(resource)
+        document = self.document(resource)
+        return self._listing(document, self._listed(document))
 
     def read_post(self, entry: Entry, resource: Resource) -> PostPage | Index:
         """The post at `entry`, or the listing that its URL turns out to lead to."""
         return self.read_document(entry, self.document(resource))
 
-    def read_document(self, entry: Entry, document: Document) -> PostPage | Index:
+    def read_other_page(self, entry: Entry, resource: Resource) -> PostPage | Index:
+        """As `read_post`, for a page such as About, on which only a dated list is one of posts."""
+        is_standing = url_kind.is_standing(entry.key)
+        return self.read_document(entry, self.document(resource), () if is_standing else _DATED)
+
+    def read_document(
+        self, entry: Entry, document: Document, listing_methods: Collection[str] | None = None
+    ) -> PostPage | Index:
         if entry.has_page and (ruled := self.rules.read(document)):
             return self._page(entry, document, *ruled)
         # A dated entry's word that this is its post outweighs a list of other posts on the page.
         if not (entry.has_page and entry.draft.published):
-            if (listing := self._listing(document)).entries:
+            drafts = self._listed(document, listing_methods)
+            if drafts and (listing := self._listing(document, drafts)).entries:
                 return listing
         draft, section = single.find_body(document), find_comments(document)
         if draft is not None and not entry.is_guess and (self.rules or not own_links(document)):
@@ -122,9 +136,11 @@ class BlogReader:
         own = {getattr(page.draft, field) for page in again}
         return again if len(own) > 1 and own.isdisjoint({None, *values}) else pages
 
-    def _listing(self, document: Document) -> Index:
-        pattern = self.override.listing if self.override else None
-        return listing_index(document, page_kind(document, rule=pattern).entries, bool(pattern))
+    def _listed(self, document: Document, methods: Collection[str] | None = None) -> list[Draft]:
+        return page_kind(document, methods, self.override and self.override.listing).entries
+
+    def _listing(self, document: Document, drafts: Sequence[Draft]) -> Index:
+        return listing_index(document, drafts, bool(self.override and self.override.listing))
 
     def _reread(self, page: PostPage) -> PostPage:
         ruled = self.rules.read(page.document)

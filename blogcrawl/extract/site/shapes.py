@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from blogcrawl.extract.page import url_kind
 
@@ -21,8 +22,7 @@ class PostShapes:
         return bool(self._known)
 
     def add(self, key: str) -> None:
-        parts = url_kind.segments(key)
-        outline = _outline(parts)
+        parts, outline = _outlined(key)
         count, shared = self._known.get(outline, (0, [*parts]))
         self._known[outline] = (
             count + 1,
@@ -31,8 +31,8 @@ class PostShapes:
         self._has_only_numbers &= url_kind.slug(key).isdigit()
 
     def fits(self, key: str) -> bool:
-        parts = url_kind.segments(key)
-        count, shared = self._known.get(_outline(parts), (0, []))
+        parts, outline = _outlined(key)
+        count, shared = self._known.get(outline, (0, []))
         if count == 1:
             shared = [*shared[:-1], None]  # one example cannot show that its slug varies
         elif self._has_only_numbers and not url_kind.slug(key).isdigit():
@@ -42,12 +42,14 @@ class PostShapes:
 
 def family_of(key: str) -> str:
     """The same for URLs of one outline in one folder."""
+    parts, outline = _outlined(key)
+    return f"{outline} {parts[0] if len(parts) > 1 and not parts[0].isdigit() else ''}"
+
+
+@lru_cache(maxsize=1024)  # many of a blog's pages link to the same posts
+def _outlined(key: str) -> tuple[Sequence[str], str]:
+    """Its segments, and which of them are numbers."""
     parts = url_kind.segments(key)
-    return f"{_outline(parts)} {parts[0] if len(parts) > 1 and not parts[0].isdigit() else ''}"
-
-
-def _outline(parts: list[str]) -> str:
     extension = url_kind.PAGE_EXTENSION.search("".join(parts[-1:]))
-    return "".join("9" if part.isdigit() else "a" for part in parts) + (
-        extension[0] if extension else ""
-    )
+    kinds = "".join("9" if part.isdigit() else "a" for part in parts)
+    return parts, kinds + (extension[0] if extension else "")

@@ -25,7 +25,7 @@ def read_other_pages(state: HarvestState) -> Job[list[Post]]:
     entries = [e for e in entries if e.key not in listed and not state.known.id_at(e.key)]
     pages: dict[str, Post] = {}
     for entry in entries[:MOST_OTHER_PAGES]:
-        read = partial(state.reader.read_post, entry)
+        read = partial(state.reader.read_other_page, entry)
         page = yield from state.visit.attempt(entry.url, read)
         if isinstance(page, PostPage) and state.is_own_page(url := page.document.url):
             document, key = page.document, urls.page_key(url)

@@ -54,7 +54,7 @@ class PostSummary(NamedTuple):
             post.truncated,
             opening=_digest(text[:_OPENING]),
             text=_digest(gist),
-            wording=_digest(_NUMBER.sub("", text)),
+            wording=crc32(text.encode(errors="replace").translate(None, b"0123456789")),
             content=_digest(f"{_unspaced(post.title or '')} {text} {comments}{wishes}"),
             first_line=_digest(post.text.partition("\n")[0]),
             last_line=_digest(post.text.rpartition("\n")[2]),
