@@ -16,6 +16,7 @@ BLOGCRAWL_DATA = os.environ.get("BLOGCRAWL_DATA") or "blogcrawl-data"
 BLOGCRAWL_JOB = ""
 BLOGCRAWL_LEASE = 60
 BLOGCRAWL_OFFLINE = False
+BLOGCRAWL_PROCESSES = 0  # one for each core
 BLOGCRAWL_REPORT = ""
 BLOGCRAWL_WAYBACK_URL = os.environ.get("BLOGCRAWL_WAYBACK_URL") or "https://web.archive.org"
 REDIS_URL = os.environ.get("BLOGCRAWL_REDIS_URL", "")  # keeps a password off the command line

@@ -14,6 +14,7 @@ import orjson
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.model import Record
+from blogcrawl.runner.pool import child_environment
 from blogcrawl.search.filters import FILTERS, FLAGS, read_filter
 from blogcrawl.search.index import SearchIndex
 from blogcrawl.search.narrow import narrowed
@@ -93,9 +94,7 @@ def _arguments(options: Mapping[str, Any]) -> Iterator[str]:
 
 def _run(arguments: list[str], quiet: bool) -> tuple[int, str]:
     """The command's exit status and error. What it says is passed on, so a notebook shows it."""
-    # The child must find this blogcrawl, and the caller's own pipelines.
-    paths = os.pathsep.join(path or str(Path.cwd()) for path in sys.path)
-    environment = os.environ | {"PYTHONPATH": paths, "PYTHONIOENCODING": "utf-8"}
+    environment = child_environment() | {"PYTHONIOENCODING": "utf-8"}
     command = [sys.executable, "-m", "blogcrawl", *arguments]
     error = ""
     with subprocess.Popen(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from blogcrawl.cli.options import data_option
+from blogcrawl.cli.options import data_option, processes_option
 from blogcrawl.errors import BlogcrawlError
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 @click.option("--run", metavar="NAME", help="One run of a shared job, such as the date.")
 @click.option("--report", metavar="FILE", help="Write the summary as JSON.")
 @click.option("-s", "--set", "pairs", multiple=True, metavar="NAME=VALUE", help="A setting.")
+@processes_option
 @data_option
 def command(
     output: tuple[str, ...],
@@ -46,6 +47,7 @@ def command(
     redis: str | None,
     report: str | None,
     pairs: tuple[str, ...],
+    processes: int,
     data: Path,
     **arguments: Any,
 ) -> None:
@@ -62,6 +64,7 @@ def command(
     options = {
         "BLOGCRAWL_DATA": folder,
         "BLOGCRAWL_OFFLINE": offline,
+        "BLOGCRAWL_PROCESSES": processes,
         "REDIS_URL": redis,
         "BLOGCRAWL_REPORT": report,
     }

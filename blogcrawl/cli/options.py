@@ -16,4 +16,11 @@ data_option = click.option(
     metavar="DIR",
     help="The state folder.",
 )
+processes_option = click.option(
+    "--processes",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="For reading saved pages.  [default: one for each core]",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import Settings
 
-from blogcrawl.cli.crawl_progress import Display
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.runner.ending import RESUME, CrawlStoppedError
-from blogcrawl.runner.summary import summary_of
-from blogcrawl.runner.worker import progress_made
-from blogcrawl.spiders.blogs import BlogsSpider
-from blogcrawl.store.database import check_is_no_state_file
+from blogcrawl.runner.job_pool import job_pool, start_early
+from blogcrawl.runner.runtime import tune_process
 
 
 def crawl_in_process(settings: Settings, arguments: Mapping[str, object]) -> None:
     """Returns only where the run has finished and the output is whole."""
-    _check_log_level(settings)
-    _check_log_file(settings, arguments)
-    # Start-up's objects last to the end, so the garbage collector need not look at them again.
-    gc.freeze()
-    gc.set_threshold(20_000)  # a page is thousands of objects, which die without its help
+    with job_pool() as pool:
+        start_early(pool, settings, arguments.get("archive"), arguments.get("render"))
+        _check_log_level(settings)
+        _check_log_file(settings, arguments)
+        _crawl(settings, {**arguments, "_pool": pool})
+
+
+def _crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
+    # Imported only now, while the children start.
+    from scrapy.crawler import AsyncCrawlerProcess
+
+    from blogcrawl.cli.crawl_progress import Display
+    from blogcrawl.runner.ending import RESUME, CrawlStoppedError
+    from blogcrawl.runner.summary import summary_of
+    from blogcrawl.runner.worker import progress_made
+    from blogcrawl.spiders.blogs import BlogsSpider
+
+    tune_process()
     with Display(settings) as display:
         process = AsyncCrawlerProcess(settings)
         # Scrapy would otherwise build a record for every request, for its handler to discard.
@@ -62,6 +68,10 @@ def _check_log_file(settings: Settings, arguments: Mapping[str, object]) -> None
     """Scrapy opens it before the spider can check anything."""
     if not settings["LOG_FILE"]:
         return
+    from scrapy.extensions.feedexport import FileFeedStorage
+
+    from blogcrawl.store.database import check_is_no_state_file
+
     log = Path(settings["LOG_FILE"])
     check_is_no_state_file(log, Path(settings["JOBDIR"] or settings["BLOGCRAWL_DATA"]).expanduser())
     seeds = arguments.get("seeds", ())

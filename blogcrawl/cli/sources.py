@@ -6,17 +6,13 @@ import gzip
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from urllib.parse import quote, urljoin
 
 from blogcrawl import urls
-from blogcrawl.errors import BlogcrawlError, UnreadableError
-from blogcrawl.extract.fields.declared import canonical_url
-from blogcrawl.extract.page.document import Document
+from blogcrawl.errors import BlogcrawlError
 from blogcrawl.extract.page.parsing import MAX_BYTES
 from blogcrawl.model import Post, Resource
 from blogcrawl.net.archives.captures import ArchiveError
@@ -33,14 +29,22 @@ _PAGE_SUFFIXES = frozenset(
 class Source(NamedTuple):
     name: str
     content: Resource | Post | str  # or why there is none
+    may_declare_url: bool = False  # its URL only stands in for one that it may name itself
+
+
+class Harvest(NamedTuple):
+    """How the blogs in an archive are harvested."""
+
+    rules_folder: Path
+    processes: int
 
 
 def read_sources(
-    names: Sequence[str], url: str | None, rules_folder: Path | None = None
+    names: Sequence[str], url: str | None, harvest: Harvest | None = None
 ) -> Iterator[Source]:
     """`url` is the URL of the files, or the one that a folder's files lie under.
 
-    With `rules_folder`, the blogs in an archive are harvested by its rules, and come as posts.
+    With `harvest`, the blogs in an archive come as posts.
     """
     for name in names:
         if not _is_url(name) and name != "-" and not Path(name).exists():
@@ -53,7 +57,7 @@ def read_sources(
             yield from _fetched(list(group))
         else:
             for name in group:
-                yield from _local(name, url, rules_folder)
+                yield from _local(name, url, harvest)
 
 
 def _is_url(name: str) -> bool:
@@ -68,18 +72,18 @@ def _fetched(given: list[str]) -> Iterator[Source]:
         yield Source(name, result if isinstance(result, Resource) else result.reason)
 
 
-def _local(name: str, url: str | None, rules_folder: Path | None) -> Iterator[Source]:
+def _local(name: str, url: str | None, harvest: Harvest | None) -> Iterator[Source]:
     path = Path(name)
     if name == "-":
-        yield Source("standard input", _saved(sys.stdin.buffer, Path("-"), url))
+        yield _saved("standard input", sys.stdin.buffer, Path("-"), url)
     elif not path.is_dir():
-        yield from _file(path, url, rules_folder)
+        yield from _file(path, url, harvest)
     else:
         for inner in sorted(filter(_may_hold_pages, path.rglob("*"))):
             place = inner.relative_to(path).as_posix()
             if not any(part.startswith(".") for part in place.split("/")):
                 own_url = url and urljoin(f"{url.rstrip('/')}/", _as_path(place))
-                yield from _file(inner, own_url, rules_folder)
+                yield from _file(inner, own_url, harvest)
 
 
 def _as_path(place: str) -> str:
@@ -94,33 +98,29 @@ def _may_hold_pages(path: Path) -> bool:
     )
 
 
-def _file(path: Path, url: str | None, rules_folder: Path | None) -> Iterator[Source]:
+def _file(path: Path, url: str | None, harvest: Harvest | None) -> Iterator[Source]:
     name = path.name.lower()
     if name.endswith(SUFFIXES):
-        yield from _archived(path, rules_folder)
+        yield from _archived(path, harvest)
         return
     try:
         with (gzip.open if name.endswith(".gz") else open)(path, "rb") as file:
-            yield Source(str(path), _saved(file, path, url))
+            yield _saved(str(path), file, path, url)
     except (OSError, EOFError, zlib.error) as error:
         yield Source(str(path), getattr(error, "strerror", None) or f"damaged: {error}")
 
 
-def _saved(file: BinaryIO | gzip.GzipFile, path: Path, url: str | None) -> Resource:
+def _saved(name: str, file: BinaryIO | gzip.GzipFile, path: Path, url: str | None) -> Source:
     """Its URL is the given one, else the one that it declares, else its path."""
     stand_in = FILE_ORIGIN + path.resolve().as_uri().removeprefix("file://")
-    resource = Resource(url or stand_in, file.read(MAX_BYTES + 1))
-    if url is None:
-        with suppress(UnreadableError):
-            declared = canonical_url(Document(replace(resource, url="")))
-            return replace(resource, url=declared or stand_in)
-    return resource
+    return Source(name, Resource(url or stand_in, file.read(MAX_BYTES + 1)), url is None)
 
 
-def _archived(path: Path, rules_folder: Path | None) -> Iterator[Source]:
+def _archived(path: Path, harvest: Harvest | None) -> Iterator[Source]:
     from blogcrawl.cli.archive_sources import read_archive  # imports Scrapy
 
     try:
-        yield from map(Source._make, read_archive(path, rules_folder))
+        for name, content in read_archive(path, *harvest or (None, 1)):
+            yield Source(name, content)
     except ArchiveError as error:
         yield Source(str(path), str(error))

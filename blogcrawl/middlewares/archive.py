@@ -41,9 +41,12 @@ class ArchiveMiddleware(CrawlMiddleware):
         return to_response(found, "archived")
 
     def process_response(self, request: Request, response: Response) -> Response:
-        """The cache gets it decompressed, for `--offline` and the WARC export."""
+        """The cache gets it decompressed, for `--offline` and the WARC export.
+
+        `extract`, which opens the archive itself, throws its cache away.
+        """
         is_page = not request.meta.get(meta.IS_IMAGE) and not is_page_list(request.url)
-        if "archived" in response.flags and is_page:
+        if "archived" in response.flags and is_page and not self.scope.open_archive:
             captured = to_resource(response, request.meta[meta.FETCHED])
             for url in {captured.url, request.url}:
                 self._keep(replace(captured, url=url))
@@ -65,6 +68,8 @@ class ArchiveMiddleware(CrawlMiddleware):
     @cached_property
     def _archive(self) -> Archive:
         """Opened late: in a cluster, the argument may come from another worker."""
+        if self.scope.open_archive:
+            return self.scope.open_archive
         settings, argument = self.crawler.settings, self.scope.archive or ""
         archive: Archive
         if (time := wayback_time(argument)) is None:

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 
 from blogcrawl.jobs.steps import Failure
 from blogcrawl.model import Resource
+from blogcrawl.net.archives.base import Archive
 from blogcrawl.net.politeness import Politeness
 
 
@@ -22,6 +23,7 @@ class Scope(Protocol):
     job: str
     seed_urls: Sequence[str]  # with their credentials; more may come during the crawl
     seed_hosts: set[str]  # the user named them, so they may be private
+    open_archive: Archive | None  # where whoever began the crawl has indexed it already
 
     @property
     def politeness(self) -> Politeness: ...

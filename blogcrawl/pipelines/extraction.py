@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from blogcrawl.errors import UnreadableError
-from blogcrawl.jobs.steps import Failure, Page
-from blogcrawl.runner.driver import internal_failure
+from blogcrawl.jobs.steps import Page
+from blogcrawl.runner.reading import read_page
 
 
 class ExtractionPipeline:
     def process_item(self, item: object) -> object:
-        if isinstance(item, Page) and item.resource:
-            try:
-                item.reading = item.fetch.read(item.resource)
-            except UnreadableError as error:
-                item.failure = Failure.of(error)
-            except Exception as error:
-                item.failure = internal_failure(error, item.resource.url)
+        if isinstance(item, Page):
+            read_page(item)
         return item

@@ -51,6 +51,7 @@ _NUMBERS: dict[str, tuple[type, float]] = {
     "BLOGCRAWL_BROWSER_PAGES": (int, 1),
     "BLOGCRAWL_CACHE_MB": (float, 0),
     "BLOGCRAWL_LEASE": (float, 1),
+    "BLOGCRAWL_PROCESSES": (int, 0),
     "CONCURRENT_REQUESTS": (int, 1),
     "CONCURRENT_REQUESTS_PER_DOMAIN": (int, 1),
     "DOWNLOAD_DELAY": (float, 0),

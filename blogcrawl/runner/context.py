@@ -20,11 +20,15 @@ from blogcrawl.net.politeness import Politeness
 from blogcrawl.runner.arguments import Arguments, checked_name
 from blogcrawl.runner.choices import EXCLUDED, Choices
 from blogcrawl.runner.configuration import configure
+from blogcrawl.runner.frames import Message
+from blogcrawl.runner.job_pool import children_wanted
+from blogcrawl.runner.job_runner import JobRunner
 from blogcrawl.runner.membership import Membership
 from blogcrawl.runner.planning import SCOUT
+from blogcrawl.runner.pool import Pool
 from blogcrawl.runner.recording import provenance_of
 from blogcrawl.runner.seeding import public_seed, seed_urls_in
-from blogcrawl.runner.user_files import check_output, read_shared_rules, with_learned
+from blogcrawl.runner.user_files import check_output, read_user_files, shared_rules_in, with_learned
 from blogcrawl.runner.verdict import FORGOTTEN, is_of_use
 from blogcrawl.seeds import read_seeds
 from blogcrawl.sentiment.coverage import model_names
@@ -45,8 +49,8 @@ RULES = "rules"
 class Crawl:
     """Building one checks all that the user gave, before any output is touched."""
 
-    def __init__(self, crawler: Crawler, given: Mapping[str, Any]) -> None:
-        self.crawler = crawler
+    def __init__(self, crawler: Crawler, given: Mapping[str, Any], pool: Pool) -> None:
+        self.crawler, self._pool = crawler, pool
         settings = crawler.settings
         texts = configure(settings, {name: str(value) for name, value in given.items()})
         self.is_shared = bool(settings["REDIS_URL"])
@@ -71,7 +75,8 @@ class Crawl:
         if self.report_file:
             with storage_errors(f"the report {report}"):
                 check_output(self.report_file, folder, self.input_files)
-        self.rules = read_shared_rules(folder)
+        self._user_files = read_user_files(folder)
+        self._rules = shared_rules_in(self._user_files)
         self.learned_rules: Json = {}  # by site, in the job's earlier runs
         self.store = Store.open(folder)
         self._lock = lock(folder)
@@ -105,7 +110,7 @@ class Crawl:
             self.politeness = self.politeness.at_least(Politeness.from_dict(agreed))
         self.choices = await self.call_frontier(Choices.adopt, self.frontier)
         self.learned_rules = await self.call_frontier(self.frontier.recall, RULES)
-        self.rules = with_learned(self.rules, self.learned_rules)
+        self.jobs = self._job_runner()
         self.progress.run, self.progress.arguments = self.frontier.run.id, self.arguments.to_texts()
         if (earlier := self.store.progress(self.job)) and earlier.run == self.progress.run:
             self.progress.sites = earlier.sites  # a resumed run does not scout them again
@@ -151,9 +156,17 @@ class Crawl:
             self.store.runs.save(self.progress)
 
     def close(self) -> None:
+        self._pool.close()
         self.cache.close()
         self.store.close()
         self._lock.close()
+
+    def _job_runner(self) -> JobRunner:
+        arguments, learned = self.arguments, self.learned_rules
+        children = children_wanted(self.crawler.settings, arguments.archive, arguments.render)
+        setup = Message({"user_files": self._user_files, "learned_rules": learned})
+        rules = with_learned(self._rules, learned)
+        return JobRunner(self.crawler, rules, self._pool, children, setup)
 
     def _adopt(self, shared: Arguments) -> None:
         """A run has one set of arguments. Only the model's path may differ between machines."""

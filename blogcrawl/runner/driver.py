@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
@@ -20,22 +19,25 @@ from blogcrawl.net.download import download, download_image
 from blogcrawl.net.errors import BrowserError, StoppedError
 from blogcrawl.net.scope import scope_of
 from blogcrawl.runner.items import BlogPost
+from blogcrawl.runner.pool import ChildError
+from blogcrawl.runner.reading import internal_failure
 from blogcrawl.store import Blog, StorageError
-
-logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_NOT_THE_JOBS_FAULT = (StoppedError, StorageError, BrowserError, sqlite3.Error)
+_NOT_THE_JOBS_FAULT = (StoppedError, StorageError, BrowserError, ChildError, sqlite3.Error)
 _EMPTY_WHEN_RENDERED = Failure("shows nothing in a browser either", is_doubtful=True)
 
 
 async def run_job(crawler: Crawler, job: Job[T], blog: Blog) -> T | Failure:
+    driven = drive(crawler, job, lambda post: through_pipelines(crawler, BlogPost(blog, post)))
+    return await or_failure(driven, blog)
+
+
+async def or_failure(job: Awaitable[T], blog: Blog) -> T | Failure:
     """Whatever goes wrong within the job is its Failure, and the crawl goes on."""
     try:
-        return await drive(
-            crawler, job, lambda post: through_pipelines(crawler, BlogPost(blog, post))
-        )
+        return await job
     except _NOT_THE_JOBS_FAULT:
         raise
     except Exception as error:
@@ -55,15 +57,7 @@ async def drive(crawler: Crawler, job: Job[T], take_post: Callable[[Post], Await
             if isinstance(step, Post):
                 await take_post(step)
             else:
-                page = await _fetch(crawler, step)
-
-
-def internal_failure(error: Exception, url: str) -> Failure:
-    """A fault of ours costs that page or site, and no more. LOG_LEVEL=INFO shows where it lies."""
-    logger.warning("%r while reading %s", error, url)
-    logger.info("Its traceback:", exc_info=error)
-    # Temporary, so that the harvest shows as partial and a mended version reads the page again.
-    return Failure(f"internal error ({type(error).__name__})", temporary=True)
+                page = await fetch_page(crawler, step)
 
 
 async def through_pipelines(crawler: Crawler, item: object) -> None:
@@ -105,7 +99,7 @@ def check_is_running(crawler: Crawler) -> None:
         raise StoppedError("the crawl is stopping")
 
 
-async def _fetch(crawler: Crawler, fetch: Fetch[T]) -> Page[T]:
+async def fetch_page(crawler: Crawler, fetch: Fetch[T]) -> Page[T]:
     check_is_running(crawler)
     if fetch.is_image:
         result = await download_image(crawler, fetch.url)

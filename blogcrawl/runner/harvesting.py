@@ -11,13 +11,12 @@ from weakref import WeakValueDictionary
 
 from blogcrawl.extract.wishes import RobotsWishes
 from blogcrawl.frontier import Json
-from blogcrawl.jobs.harvest import harvest
 from blogcrawl.jobs.steps import Failure, Harvested, Limits
 from blogcrawl.net.archives.base import page_list_url
 from blogcrawl.net.download import download
 from blogcrawl.runner.context import Crawl
-from blogcrawl.runner.driver import run_job
 from blogcrawl.runner.forgetting import without_forgotten
+from blogcrawl.runner.job_orders import HarvestOrder
 from blogcrawl.runner.outcomes import SET_ASIDE, SET_ASIDE_STRIKES, Outcomes
 from blogcrawl.runner.planning import HARVEST
 from blogcrawl.runner.report import iso_time
@@ -87,16 +86,8 @@ class Harvester:
         )
         former_memory = self._outcomes.memory(former) if former else {}
         sitemaps = [page_list_url(blog.home)] if arguments.archive else []
-        steps = harvest(
-            blog.home,
-            limits,
-            memory,
-            crawl.rules,
-            blog.feed,
-            former=former_memory,
-            sitemaps=sitemaps,
-        )
-        harvested = await run_job(crawl.crawler, steps, blog)
+        order = HarvestOrder(blog.home, limits, memory, blog.feed, former_memory, sitemaps)
+        harvested = await crawl.jobs.run(order, blog)
         return Harvested(failure=harvested) if isinstance(harvested, Failure) else harvested
 
     async def _robots_wishes(self, blog: Blog) -> RobotsWishes | None:

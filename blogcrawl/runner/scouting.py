@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from blogcrawl.frontier import Json, Task
-from blogcrawl.graph.topic import Topic
-from blogcrawl.jobs.scout import Findings, scout
+from blogcrawl.jobs.scout import Findings
 from blogcrawl.jobs.steps import Failure, Lead, Memory
 from blogcrawl.runner.context import Crawl
-from blogcrawl.runner.driver import run_job
+from blogcrawl.runner.job_orders import ScoutOrder
 from blogcrawl.runner.outcomes import SET_ASIDE, SET_ASIDE_STRIKES, Outcomes
 from blogcrawl.runner.planning import SCOUT
 from blogcrawl.runner.reports import blog_from, report_of
@@ -38,15 +37,9 @@ async def _findings(crawl: Crawl, task: Task, memory: Memory) -> Findings:
     lead, arguments = Lead(task.key, task.payload["url"]), crawl.arguments
     found: Findings | Failure = SET_ASIDE
     if task.strikes < SET_ASIDE_STRIKES:
-        steps = scout(
-            lead,
-            memory,
-            is_seed=task.payload["depth"] == 0,
-            follow_links=arguments.depth > 0,
-            book=crawl.rules,
-            topic=Topic(arguments.topic) if arguments.topic else None,
-        )
-        found = await run_job(crawl.crawler, steps, Blog(lead.key, lead.url, Fate.SCOUTED))
+        is_seed, follow_links = task.payload["depth"] == 0, arguments.depth > 0
+        order = ScoutOrder(lead, memory, is_seed, follow_links, arguments.topic)
+        found = await crawl.jobs.run(order, Blog(lead.key, lead.url, Fate.SCOUTED))
     if isinstance(found, Failure):
         found = Findings(lead.key, lead.url, failure=found)
     if found.failure and crawl.store.posts.listed(found.key, limit=1):

@@ -91,7 +91,7 @@ class _IdleSpider(Spider):
     """Keeps the engine open until it is stopped."""
 
     name = job = "standalone"
-    archive = renderer = None
+    archive = open_archive = renderer = None
 
     def __init__(self, seed_urls: Sequence[str], opened: asyncio.Future[None]) -> None:
         super().__init__()

@@ -10,18 +10,26 @@ from pathlib import Path
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.extract.methods.rule import SharedRules, load_overrides
 from blogcrawl.extract.page.user_config import UserConfig
-from blogcrawl.frontier import Json
+from blogcrawl.model import Record
 from blogcrawl.store.database import check_is_no_state_file, storage_errors
 from blogcrawl.writing import check_is_writable
 
+USER_FILES = ("rules.toml", "engines.toml", "dates.toml")
 _RULES_FOR_A_TEMPLATE = 8
 
 
 def read_shared_rules(folder: Path) -> SharedRules:
-    overrides = load_overrides(_text_of(folder / "rules.toml"))
-    user_config = UserConfig.from_texts(
-        _text_of(folder / "engines.toml"), _text_of(folder / "dates.toml")
-    )
+    return shared_rules_in(read_user_files(folder))
+
+
+def read_user_files(folder: Path) -> dict[str, str]:
+    """Their texts, by name."""
+    return {name: _text_of(folder / name) for name in USER_FILES}
+
+
+def shared_rules_in(files: Mapping[str, str]) -> SharedRules:
+    overrides = load_overrides(files["rules.toml"])
+    user_config = UserConfig.from_texts(files["engines.toml"], files["dates.toml"])
     return SharedRules(overrides, user_config=user_config)
 
 
@@ -32,8 +40,8 @@ def check_output(path: Path, folder: Path, inputs: Iterable[str]) -> None:
     check_is_writable(path)
 
 
-def with_learned(shared: SharedRules, rules_by_site: Mapping[str, list[Json]]) -> SharedRules:
-    by_template: dict[str, list[Json]] = defaultdict(list)
+def with_learned(shared: SharedRules, rules_by_site: Mapping[str, list[Record]]) -> SharedRules:
+    by_template: dict[str, list[Record]] = defaultdict(list)
     for rules in rules_by_site.values():
         for rule in rules:
             known = by_template[rule["template"]]

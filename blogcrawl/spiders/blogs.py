@@ -14,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from blogcrawl.errors import BlogcrawlError
+from blogcrawl.net.archives.base import Archive
 from blogcrawl.net.archives.files import archive_files
 from blogcrawl.net.archives.wayback import wayback_time
 from blogcrawl.net.errors import StoppedError
@@ -23,6 +24,8 @@ from blogcrawl.runner.check_settings import check_components
 from blogcrawl.runner.configuration import yield_to_addons
 from blogcrawl.runner.context import Crawl
 from blogcrawl.runner.ending import end
+from blogcrawl.runner.job_pool import job_pool
+from blogcrawl.runner.pool import Pool
 from blogcrawl.runner.verdict import verdict_on
 from blogcrawl.runner.worker import Worker
 from blogcrawl.store import StorageError
@@ -31,8 +34,11 @@ from blogcrawl.store import StorageError
 class BlogsSpider(Spider):
     name = "blogs"
 
-    def __init__(self, **given: Any) -> None:
+    def __init__(
+        self, _pool: Pool | None = None, _archive: Archive | None = None, **given: Any
+    ) -> None:
         super().__init__()
+        self._pool, self.open_archive = _pool or job_pool(), _archive
         # Scrapyd adds arguments of its own, which start with an underscore.
         self._given = {name: value for name, value in given.items() if not name.startswith("_")}
         self._working: asyncio.Task[None] | None = None
@@ -47,7 +53,7 @@ class BlogsSpider(Spider):
         return super().from_crawler(crawler, *args, **kwargs)
 
     def open_crawl(self) -> None:
-        self.crawl = crawl = Crawl(self.crawler, self._given)
+        self.crawl = crawl = Crawl(self.crawler, self._given, self._pool)
         # Also for the name of an output: %(job)s-%(run)s-%(worker)s.jsonl
         self.job, self.run, self.worker = crawl.job, crawl.run, crawl.frontier.worker
         self.seed_urls, self.seed_hosts = crawl.seed_urls, crawl.seed_hosts

@@ -96,7 +96,7 @@ class PostQueries:
         self, wanted: PostFilter = ALL_POSTS, limit: int = -1, offset: int = 0
     ) -> Iterator[int]:
         where, parameters = wanted.where()
-        query = f"SELECT row FROM posts WHERE {where} ORDER BY published DESC LIMIT ? OFFSET ?"
+        query = f"SELECT row FROM posts WHERE {where} ORDER BY published DESC, id LIMIT ? OFFSET ?"
         return (row for (row,) in self._db.execute(query, (*parameters, limit, offset)))
 
     def listed(self, site: str, since: date | None = None, limit: int = 0) -> list[Listed]:

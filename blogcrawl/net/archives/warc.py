@@ -44,6 +44,10 @@ class WarcArchive(Archive):
             self.index.add(captures)
         return bool(captures)
 
+    def index_all(self) -> None:
+        while self.index_more():
+            pass
+
     async def list_captures(self, url: str, with_all_under: bool = False) -> None:
         while self.index_more():
             await asyncio.sleep(0)  # so that a long index does not keep the crawl from stopping
@@ -146,10 +150,17 @@ def _capture_of(record: Any) -> Capture | None:
         status = HTTPStatus.OK.value
     if status < HTTPStatus.OK or status in (HTTPStatus.PARTIAL_CONTENT, HTTPStatus.NOT_MODIFIED):
         return None
-    content_type = _headers_of(record).get("content-type", "" if is_revisit else "text/html")
+    content_type = _content_type_of(record, "" if is_revisit else "text/html")
     record_id = None if is_revisit else field("WARC-Record-ID", "")
     digest = field("WARC-Payload-Digest")
     return Capture(url, captured, status, content_type.lower(), digest, record_id=record_id)
+
+
+def _content_type_of(record: Any, default: str) -> str:
+    if not record.http_headers:
+        return _headers_of(record).get("content-type", default)
+    lines = reversed(record.http_headers.headers)
+    return next((value for name, value in lines if name.lower() == "content-type"), default)
 
 
 def _headers_of(record: Any) -> dict[str, str]:
