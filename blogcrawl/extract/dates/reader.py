@@ -71,17 +71,19 @@ class DateReader:
         """The month and day of a text that says nothing else, such as "Mar 5"."""
         text = " ".join(text.split()).strip(" .,:»·|[]()–—-")
         for seen in yearless_sightings(text):
-            month = None if self._is_solar(seen) else self._month(seen)
+            month = None if seen.either_order or self._is_solar(seen) else self._month(seen)
             if (seen.start, seen.end) == (0, len(text)) and month and _day(2000, month, seen.day):
                 return month, seen.day
         return None
 
     def find_day_of(self, month: str, text: str) -> str | None:
-        """The day of `month`, such as "2020-03", that a line names without its year."""
+        """The day of `month`, such as "2020-03", that a line names without a whole year."""
         year, number = map(int, month.split("-"))
         for seen in yearless_sightings(text):
-            if not self._is_solar(seen) and self._month(seen) == number:
-                if day := _day(year, number, seen.day):
+            if seen.either_order and seen.day == number:
+                seen = seen._replace(month=seen.day, day=int(seen.month))
+            if seen.year in (None, year % 100) and not self._is_solar(seen):
+                if self._month(seen) == number and (day := _day(year, number, seen.day)):
                     return day.isoformat()
         return None
 
@@ -144,7 +146,7 @@ class DateReader:
 
     def _usual_order(self, seen: Sighting) -> bool | None:
         if not self.language:
-            return _majority(self._worded_votes)
+            return seen.dotted or _majority(self._worded_votes)
         if self.language.lower() != "en":
             return writes_day_first(self.language)
         # English of no region is written both ways, and with dots only where the day leads.

@@ -25,7 +25,8 @@ from blogcrawl.extract.page.url_kind import date_in_url
 from blogcrawl.extract.page.vocabulary import entries
 
 _IN_A_SCRIPT = re.compile(
-    rb'"(?:datePublished|published_?[aA]t|publish(?:ed)?Date)\\?" ?: ?\\?"([\w:.+-]{10,35})'
+    rb"ubli(?:(?<=datePubli)shed|sh(?:ed)?_?(?:[aA]t|[dD]ate)|cation_?[dD]ate)"
+    rb'(?:\\?"|&quot;) ?: ?(?:\\?"|&quot;)([\w:.+-]{10,35})'
 )
 _MARKED_TIMES = etree.XPath(
     "(//time[@itemprop='datePublished' or @pubdate or contains(@class, 'published')]/@datetime"
@@ -39,35 +40,47 @@ _UTC = ("+00:00", "Z")
 
 def declared_dates(document: Document) -> tuple[str | None, str | None]:
     """When the metadata says that the post was published, and last changed."""
-    return document.once(_declared_dates)
+    published, updated = document.once(_declared_dates)
+    return next(iter(published), None), next(iter(updated), None)
 
 
-def _declared_dates(document: Document) -> tuple[str | None, str | None]:
+def _declared_dates(document: Document) -> tuple[list[str], list[str]]:
     return (
         _declared(document, "datePublished", "dates.published_meta"),
         _declared(document, "dateModified", "dates.updated_meta"),
     )
 
 
-def _declared(document: Document, key: str, meta_list: str) -> str | None:
-    ranks = ((_rank_in(meta_list, name[:_LONGEST_NAME]), name) for name in document.meta)
-    names = [name for _, name in sorted(ranked for ranked in ranks if ranked[0])]
-    values = [*islice(described(document, key), 3), *map(document.meta.get, names[:_MOST_NAMES])]
-    return next(filter(None, (read_date(document, value) for value in values)), None)
+def _declared(document: Document, key: str, meta_list: str) -> list[str]:
+    """A value for each day that is declared, the surest first."""
+    ranked = [(n, name) for name in document.meta if (n := _rank_in(meta_list, name))]
+    tagged = [document.meta[name] for _, name in sorted(ranked)[:_MOST_NAMES]]
+    days: dict[str, str] = {}
+    for value in (*islice(described(document, key), 3), *tagged):
+        if iso := read_date(document, value):
+            days.setdefault(iso[:10], iso)
+    return list(days.values())
 
 
 @lru_cache(maxsize=2048)
 def _rank_in(meta_list: str, name: str) -> int:
     """From 1 for the list's first entry, or 0 where the name matches none."""
-    found = re.fullmatch(f"({')|('.join(entries(meta_list))})", name)
+    found = re.fullmatch(f"({')|('.join(entries(meta_list))})", name[:_LONGEST_NAME])
     return (found and found.lastindex) or 0
 
 
 def dates_in_metadata(document: Document) -> Iterator[FieldCandidate]:
-    if declared := declared_dates(document)[0]:
+    for declared in document.once(_declared_dates)[0]:
         yield FieldCandidate(declared, "metadata")
     if day := date_in_url(document.url):
         yield FieldCandidate(day, "url")
+
+
+def doubt_selected(candidates: list[FieldCandidate], declared: str | None) -> None:
+    """An engine's selector may have matched a teaser's date. The page is then searched too."""
+    for found in candidates:
+        if declared and found.source == "engine":
+            found.signs["unlike_the_metadata"] = days_between(found.value, declared) > 1
 
 
 def month_shown(document: Document, post: Draft) -> str | None:
@@ -96,9 +109,10 @@ def weigh_dates(candidates: list[FieldCandidate], document: Document, updated: s
         return
     days = {found.source: found.value for found in reversed(candidates)}
     declared = days.get("metadata", "")
+    declared_days = {found.value[:10] for found in candidates if found.source == "metadata"}
     for found in candidates:
         day, signs = found.value, found.signs
-        if updated and declared and declared[:10] != day[:10] and found.source != "url":
+        if updated and declared and day[:10] not in declared_days and found.source != "url":
             signs["day_of_last_change"] = days_between(day, updated) <= (found.source == "page")
         if found.source in _UNSEEN:
             signs["shown"] = _is_shown(document, day, candidates)
@@ -106,8 +120,9 @@ def weigh_dates(candidates: list[FieldCandidate], document: Document, updated: s
             is_local = declared.endswith(_UTC) and days_between(day, declared) == 1
             if is_local:  # a time in UTC may fall on another day than the blog's own
                 signs |= {"local_day": 1, "day_of_last_change": 0}
-            if found.source == "page" and "url" in days and not declared:
-                signs["agrees_with_url"] = days_between(day, days["url"]) <= 1
+        if "url" in days and found.source == ("metadata" if declared else "page"):
+            if not signs.get("relative"):
+                signs["agrees_with_url"] = days_between(day, days["url"]) <= (not declared)
         is_from_text = signs.get("in_the_body") or (
             found.source == "listing" and not signs["shown"]
         )

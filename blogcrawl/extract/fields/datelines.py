@@ -11,6 +11,7 @@ from blogcrawl.extract.draft import Element, FieldCandidate
 from blogcrawl.extract.fields.scope import REACH, ScopeLine, is_quoted
 from blogcrawl.extract.fields.scoring import score
 from blogcrawl.extract.fields.weights import WEIGHTS
+from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import names_of, squash, text_of
 from blogcrawl.extract.page.url_kind import day_in
@@ -143,8 +144,8 @@ def _opening(document: Document, line: ScopeLine) -> Iterator[Shown]:
     if line.distance < REACH / 2 and _YEAR.search(opening):
         for start, end, iso in document.dates.find(opening, document.fetched)[:1]:
             if start <= 1 and not _GOES_ON.match(opening, end):
-                far = line._replace(distance=REACH - 1)
-                yield _shown(iso, line.showing(opening[start:end]), far, in_the_body=1), False
+                element = line.showing(opening[start:end])
+                yield _shown(iso, element, line, distance=REACH - 1, in_the_body=1), False
 
 
 def _without_a_year(
@@ -172,23 +173,28 @@ def month_alone(document: Document, text: str) -> str | None:
 
 
 def dates_anywhere(document: Document, headline: Element | None) -> Iterator[FieldCandidate]:
-    """Short lines that are labelled as a dateline, or stand by the title whatever their names."""
-    blocks = document.index.blocks
+    """Dates that are labelled, open a line by the title, or are a line and the page's only date."""
+    blocks, today = document.index.blocks, document.fetched.date().isoformat()
     title = -REACH if headline is None else blocks.rank(blocks.number_of(headline))
-    for rank, (number, text) in enumerate(blocks.lines.items()):
-        is_near = abs(rank - title) <= 2
-        if (is_near or len(text) < LONGEST_DATELINE) and _YEAR.search(text, 0, LONGEST_DATELINE):
-            for start, end, iso in document.dates.find(text[:LONGEST_DATELINE], document.fetched)[
-                :1
-            ]:
-                before = text[:start].lower()
-                is_labelled = bool(_PUBLISH_LABEL.search(before) or _UPDATE_LABEL.search(before))
-                is_apart = not before and not _GOES_ON.match(text, end)
-                if is_quoted(blocks.elements[number]):
-                    continue
-                if iso >= _EARLIEST and (is_labelled or (is_near and is_apart)):
-                    yield FieldCandidate(iso, "anywhere")
-                    return
+    dates = [found for found in dates_on(document) if _YEAR.search(found.text)]
+    is_only = len({found.iso[:10] for found in dates}) == 1
+    for found in dates:
+        number = blocks.number_of(found.element)
+        line = blocks.lines.get(number, "")
+        before, shown, after = line.partition(found.text)
+        if not shown or found.iso < _EARLIEST or is_quoted(blocks.elements[number]):
+            continue
+        away, label = abs(blocks.rank(number) - title), before[-40:].lower()
+        if _PUBLISH_LABEL.search(label) or _UPDATE_LABEL.search(label):
+            is_dateline = away <= 2 or len(line) < LONGEST_DATELINE
+        elif away <= 2:
+            is_apart = not before or (away == 0 and shown == found.line)
+            is_dateline = is_apart and not _GOES_ON.match(after)
+        else:
+            is_dateline = is_only and shown == line and found.iso < today
+        if is_dateline:
+            yield FieldCandidate(found.iso, "anywhere")
+            return
 
 
 def _is_update(element: Element, text_before: str) -> bool:

@@ -141,6 +141,7 @@ class _Resolver:
         declared, changed = date.declared_dates(document)
         self._candidates["updated"] += [FieldCandidate(changed, "metadata")] if changed else []
         found += date.dates_in_metadata(document)
+        date.doubt_selected(found, declared)
         if not self._is_selected("published"):
             in_doubt = bool(self._evidence.on_every_page)
             shown, changes = find_dates(document, self._lines, document.url, declared, in_doubt)

@@ -84,6 +84,33 @@ def test_the_url_gives_the_day_where_nothing_else_does():
     assert fields("", url="http://blog.test/2020/05/03/tides").published == "2020-05-03"
 
 
+def test_a_date_like_a_version_counts_where_the_url_has_its_month():
+    urls = (f"http://blog.test/{month}/tides.html" for month in ("2015/07", "2016/07"))
+    days = [fields("<h1>Tides</h1><p>3.7.15</p>", url=url).published for url in urls]
+    assert days == ["2015-07-03", None]
+
+
+def test_of_two_declared_days_the_shown_one_wins():
+    head = meta(published_time="2020-04-01", modified_time="2020-05-03")
+    head += '<meta name="date" content="2020-05-03">'
+    assert fields("<h1>Tides</h1><p>3 May 2020</p>", head).published == "2020-05-03"
+
+
+def test_an_engines_date_yields_to_one_that_is_declared_and_shown():
+    html = f"<h1>Tides</h1><p>3 May 2020</p><div><p>{PROSE}</p></div>"
+    page = html_page(html, meta(published_time="2020-05-03"))
+    draft = Draft("generator", published="2021-06-09", body=page.root.findall(".//div"))
+    assert resolve(page, draft).published == "2020-05-03"
+
+
+@pytest.mark.parametrize(("other", "day"), [("", "2020-05-03"), ("<p>9 June 2021</p>", None)])
+def test_a_date_far_from_the_post_counts_if_it_is_the_only_one(other, day):
+    assert (
+        fields("<h1>Tides</h1>", below="<p>Gulls</p>" * 40 + "<p>3 May 2020</p>" + other).published
+        == day
+    )
+
+
 def test_a_teasers_date_and_author_are_not_the_posts():
     found = fields(
         "<h1>Tides</h1>", below="<div class=related><p>By Ada King, 3 May 2020</p></div>"
