@@ -35,6 +35,9 @@ class Selector:
             raise cssselect.SelectorError("only ::attr(name) may follow a selector")
         self._compiled("descendant-or-self::")
 
+    def may_match(self, index: PageIndex) -> bool:
+        return any(names <= index.names and starts(index) for names, starts in self._choices)
+
     def select(self, scope: Element, index: PageIndex) -> list[Element]:
         """The matches at or below `scope`."""
         starts: list[Element] = []

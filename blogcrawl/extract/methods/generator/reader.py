@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice, takewhile
 
 from blogcrawl import urls
@@ -26,6 +26,11 @@ _ASIDE_TAGS = ("aside", "nav")
 _MOST_MATCHES = 30
 
 
+@lru_cache(maxsize=2048)
+def _is_aside(names: str) -> bool:
+    return _ASIDE.search(names) is not None
+
+
 def _outermost(elements: list[Element]) -> list[Element]:
     inner: set[Element] = set()
     for element in elements if len(elements) > 1 else ():
@@ -40,6 +45,8 @@ class PostReader:
         self._flow: dict[Element, bool] = {}
         self._document = document
         self._index = document.index
+        self._selectors: dict[str, list[Selector]] = {}
+        self._permalinks: dict[Element, str | None] = {document.root: None}
         self._bodies: dict[Element, list[Element]] = {}
         self._titles: dict[Element, tuple[Element, str] | None] = {}
 
@@ -65,13 +72,12 @@ class PostReader:
         return self._bodies[container]
 
     def permalink(self, container: Element) -> str | None:
-        if container is self._document.root:
-            return None
-        for link in self._permalink_candidates(container):
-            url = self._document.absolute(link.get("href") or None)
-            if url and urls.host_of(url) == urls.host_of(self._document.url):
-                return urls.clean(url)
-        return None
+        if container not in self._permalinks:
+            hrefs = (link.get("href") or None for link in self._permalink_candidates(container))
+            found, host = map(self._document.absolute, hrefs), urls.host_of(self._document.url)
+            own = (urls.clean(url) for url in found if url and urls.host_of(url) == host)
+            self._permalinks[container] = next(own, None)
+        return self._permalinks[container]
 
     def draft(self, container: Element, body: list[Element]) -> Draft:
         post = Draft(METHOD, url=self.permalink(container), body=body)
@@ -100,18 +106,19 @@ class PostReader:
                 break
             unjudged.append(holder)
         for holder in reversed(unjudged):
-            verdict = (
-                verdict and holder.tag not in _ASIDE_TAGS and not _ASIDE.search(names_of(holder))
-            )
+            verdict = verdict and holder.tag not in _ASIDE_TAGS and not _is_aside(names_of(holder))
             self._flow[holder] = verdict
         return verdict
 
     def _is_shown(self, part: Element) -> bool:
         return part.tag != "meta" and not is_hidden(part) and self.in_main_flow(part)
 
-    def _choices(self, key: str) -> Iterator[Selector]:
-        for rules in (self._rules, *standards()):
-            yield from getattr(rules, key)
+    def _choices(self, key: str) -> list[Selector]:
+        """The engine's and then the standards', without those that match nothing on the page."""
+        if key not in self._selectors:
+            every = (s for rules in (self._rules, *standards()) for s in getattr(rules, key))
+            self._selectors[key] = [s for s in dict.fromkeys(every) if s.may_match(self._index)]
+        return self._selectors[key]
 
     def _first(self, key: str, container: Element) -> list[tuple[Element, Match]]:
         """The matches of the first selector that finds a value, each with its element."""
@@ -133,7 +140,7 @@ class PostReader:
         if container is self._document.root or selector not in getattr(self._rules, key):
             return False
         within = [*takewhile(lambda above: above is not container, found.iterancestors())]
-        return not any(e.tag == "aside" or _ASIDE.search(names_of(e)) for e in within)
+        return not any(e.tag == "aside" or _is_aside(names_of(e)) for e in within)
 
     def _title(self, container: Element) -> tuple[Element, str] | None:
         if container not in self._titles:
