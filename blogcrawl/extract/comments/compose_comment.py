@@ -13,13 +13,12 @@ from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.comments.parse_comment import ParsedComment
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.page.text import common_ancestor, lineage
-from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.reply import Reply
 from blogcrawl.model import Comment
 
 _DEPTH = re.compile(r"(?:(?:depth|level)[-_]?|(?:margin|padding)-left\s*:\s*)(\d{1,4})")
-_OUTLINE_NUMBER = re.compile(r"#\d+((?:\.\d+)+)")
 _SHORT_ID = re.compile(r"c(?:id)?[-_]?(?P<id>\d+)")
 _CONTAINERS = ("div", "dd", "td", "section")
 _WRAPPERS = 3
@@ -43,13 +42,9 @@ def composed(found: list[ParsedComment], document: Document) -> list[Reply]:
 
 def _comment(parsed: ParsedComment, document: Document) -> Comment:
     body = _rendered(parsed, document)
-    comment = Comment(body.text, id=_id_of(parsed), html=body.html)
-    comment.published = parsed.date.iso if parsed.date else None
-    for name in parsed.names[:1]:
-        links = (*name.element.iterancestors("a"), *name.element.iter("a"))
-        hrefs = (link.get("href", "") for link in links if name.text in "".join(link.itertext()))
-        href = next((href for href in hrefs if not patterns.BUTTON_URL.search(href)), None)
-        comment.author, comment.author_url = name.text, document.absolute(href)
+    published = parsed.date.iso if parsed.date else None
+    comment = Comment(body.text, parsed.name or None, published, id=_id_of(parsed), html=body.html)
+    comment.author_url = document.absolute(parsed.author_href)
     return comment
 
 
@@ -113,13 +108,12 @@ def _id_of(parsed: ParsedComment) -> str | None:
 def _shows_only_a_time(parsed: ParsedComment) -> bool:
     if parsed.date is None or parsed.date.iso:
         return False
-    return not any(map(str.isdigit, patterns.CLOCK.sub("", parsed.lines[parsed.date.line].text)))
+    return not any(map(str.isdigit, patterns.CLOCK.sub("", parsed.date.line.text)))
 
 
 def _level(parsed: ParsedComment) -> int:
-    """Themes nest comments, indent them, or number them 1.2.1. Each only grows with depth."""
+    """Themes nest comments or indent them. Either only grows with depth."""
     holders = lineage(parsed.nodes[0])
     marks = " ".join(f"{e.get('class')} {e.get('style')}" for e in holders[: _WRAPPERS + 1])
     depth = _DEPTH.search(marks)
-    number = _OUTLINE_NUMBER.search(" ".join(line.text for line in parsed.byline))
-    return len(holders) + (int(depth[1]) if depth else 0) + (number[1].count(".") if number else 0)
+    return len(holders) + (int(depth[1]) if depth else 0)

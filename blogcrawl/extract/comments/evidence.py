@@ -21,10 +21,10 @@ from blogcrawl.extract.comments.pagination import is_this_post, post_at
 from blogcrawl.extract.comments.parse_comment import ParsedComment
 from blogcrawl.extract.comments.parts import AUTHOR, DATE
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.page.comment_signs import comment_count, comment_link
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, lineage, text_of
 from blogcrawl.extract.page.vocabulary import entries
-from blogcrawl.extract.records.comment_signs import comment_count, comment_link
 from blogcrawl.extract.records.segmenter import Record
 from blogcrawl.urls import host_of
 
@@ -101,7 +101,7 @@ def _answer_a_post(
     between = index.prose_between(index.end(items[0][-1]), index.position[items[1][0]])
     if between or (prose < _SHORTEST_POST and not _is_timed(first)):
         return False
-    are_several = len({name.text for found in sample for name in found.names[:1]}) > 1
+    are_several = len({found.name for found in sample if found.author}) > 1
     return are_several or is_hinted or has_button or is_over_form
 
 
@@ -121,7 +121,7 @@ def _is_labelled(above: list[tuple[str, Element]], document: Document) -> bool:
     for text, owner in above:
         if any(document.index.holds(label, owner) for label in labels):
             return True
-        is_label = comment_count(text) or patterns.BARE_LABEL.fullmatch(text[:_SHORT_LINE])
+        is_label = comment_count(text) or patterns.is_bare_label(text[:_SHORT_LINE])
         if is_label and owner.tag != "a" and not is_posts_title(owner, document):
             return length < _LONGEST_PREAMBLE / 4
         length += len(text)
@@ -154,9 +154,11 @@ def _is_timed(found: ParsedComment) -> bool:
 
 def _is_plain(found: ParsedComment) -> bool:
     """Whether it has a date, a short name and a whole text."""
-    if not (found.date and found.names and found.text) or _CUT_OFF.search(found.text[-1].text[-9:]):
+    if not (found.date and found.author and found.text) or _CUT_OFF.search(
+        found.text[-1].text[-9:]
+    ):
         return False
-    name, tag = found.names[0].text, found.nodes[0].tag
+    name, tag = found.name, found.nodes[0].tag
     if name.count(" ") > 2 or sum(map(str.isdigit, name)) > 4:
         return False
     # A table or a list of changes has names and dates too, though seldom the time of day.
@@ -170,16 +172,16 @@ def _is_plain(found: ParsedComment) -> bool:
 
 def _has_only_own_links(found: ParsedComment, document: Document) -> bool:
     """Whether its byline links only to the author, its own buttons, and where it was first said."""
-    for link in (link for line in found.byline for link in links_on(line)):
+    for link in (link for line in found.byline for link in links_on(line.runs)):
         href, label = link.get("href", ""), text_of(link)
         if patterns.BUTTON_URL.search(href) or "comment" in href:
             continue
-        if patterns.DATE_HINT.search(label):
+        if patterns.looks_dated(label):
             is_on_site = post_at(href, document).startswith(host_of(document.url))
             is_own = is_this_post(href, document) or (_is_timed(found) and not is_on_site)
         else:
             is_title = any(e.tag in HEADINGS[:3] for e in islice(link.iterancestors(), 2))
-            is_author = label in (name.text for name in found.names[:1]) and not is_title
+            is_author = label == found.name and not is_title
             is_own = is_author or is_date_or_control(label)
         if not is_own:
             return False

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
@@ -9,16 +11,19 @@ from blogcrawl.extract.comments.labels import is_posts_title, labels_on
 from blogcrawl.extract.comments.pagination import is_this_post, post_at
 from blogcrawl.extract.comments.parse_comment import ParsedComment
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.page.comment_signs import COMMENT_PAGE, LABEL, comment_link
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.page.text import HEADINGS, raw_text, text_of
-from blogcrawl.extract.records.comment_signs import COMMENT_PAGE, LABEL, comment_link
-from blogcrawl.extract.records.lines import Line
+from blogcrawl.extract.reply import is_pingback
 from blogcrawl.urls import host_of
 
 _LONGEST_CONTROL = 32
 _SHORTEST_POST = 400
 _MOST_HEADINGS = 20
 _LINKED_SAMPLE = 12
+_ELLIPSES, _OMISSIONS = ("…", "..."), ("[…]", "[...]")
+_PAGE_URL = re.compile(r".*//[^/]+/.*(?:\w-\w+-\w|\d/|\?p=\d)")  # a post's, and no homepage's
 
 
 def holds_the_post(nodes: list[Element], document: Document) -> bool:
@@ -42,10 +47,10 @@ def may_be_the_post(found: ParsedComment, document: Document) -> bool:
     return not any(label.tag in HEADINGS for label in above[-1:])
 
 
-def are_of_other_posts(items: list[list[Element]], document: Document) -> bool:
+def are_of_other_posts(items: Iterable[list[Element]], document: Document) -> bool:
     """Whether they are a list of recent comments, each with a link to its own post."""
     posts, titles = set(), set()
-    for nodes in items[:_LINKED_SAMPLE]:
+    for nodes in islice(items, _LINKED_SAMPLE):
         if (link := comment_link(nodes)) is None:
             return False
         posts.add(post_at(link.get("href"), document))
@@ -57,13 +62,26 @@ def are_of_other_posts(items: list[list[Element]], document: Document) -> bool:
     return bool(others) or all(title in document.title for title in titles)
 
 
+def is_trackback(found: ParsedComment, text: str) -> bool:
+    """Its byline may say so. Else it is an excerpt, often under a bold title, of the linked page."""
+    if is_pingback(text) or any(patterns.NAMES_A_PINGBACK.match(n.text) for n in found.byline):
+        return True
+    title, *excerpt = found.text
+    has_title = bool(excerpt) and all(run.owner.tag == "strong" for run in title.runs)
+    is_cut = has_title and text.endswith(_ELLIPSES)
+    if not (is_cut or text.startswith(_OMISSIONS) or text.endswith(_OMISSIONS)):
+        return False
+    is_title_cut = is_cut and title.text.endswith(_ELLIPSES)
+    return is_title_cut or bool(_PAGE_URL.match(found.author_href or ""))
+
+
 def is_teaser(found: ParsedComment, document: Document) -> bool:
     """Whether its text is a link, or a headline in its byline leads to another post."""
     for line in found.text[:1]:
-        if len(links_on(line)) == len(line.runs):
+        if len(links_on(line.runs)) == len(line.runs):
             return not line.text.startswith(("http", "www.", "@"))
     for line in (*found.byline, *found.text[:1]):
-        for link in links_on(line._replace(runs=line.runs[:1])):
+        for link in links_on(line.runs[:1]):
             label, href = text_of(link), link.get("href")
             if len(label.split()) > 3 and not is_date_or_control(label):
                 is_on_site = post_at(href, document).startswith(host_of(document.url))
@@ -72,13 +90,13 @@ def is_teaser(found: ParsedComment, document: Document) -> bool:
     return False
 
 
-def links_on(line: Line) -> list[Element]:
-    """The link around each of its runs that has one, bar those to a comment's own page."""
-    owners = (run.owner for run in line.runs)
+def links_on(runs: list[TextRun]) -> list[Element]:
+    """The link around each run that has one, bar those to a comment's own page."""
+    owners = (run.owner for run in runs)
     links = (a for o in owners for a in ([o] if o.tag == "a" else islice(o.iterancestors("a"), 1)))
     return [link for link in links if not COMMENT_PAGE.search(link.get("href", ""))]
 
 
 def is_date_or_control(label: str) -> bool:
     is_control = patterns.CONTROL.fullmatch(label[:_LONGEST_CONTROL]) or patterns.REPLY.match(label)
-    return bool(is_control or patterns.DATE_HINT.search(label))
+    return bool(is_control or patterns.looks_dated(label))

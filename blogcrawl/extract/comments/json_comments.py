@@ -85,9 +85,8 @@ def _ghost_pages(data: Any, url: str) -> Iterator[str]:
 
 def embedded_comments(document: Document) -> CommentPage:
     """The comments that a page holds as data, for a script to show."""
-    for script in document.scripts:
-        code = script.text or ""
-        if "Site.page" in code and (start := _LIVEJOURNAL_PAGE.search(code)):
+    for script in document.scripts if b"Site.page" in document.resource.body else ():
+        if start := _LIVEJOURNAL_PAGE.search(code := script.text or ""):
             with suppress(ValueError, RecursionError):
                 data = json.JSONDecoder().raw_decode(code, start.end())[0]
                 return _livejournal(items(data, "comments"), document)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.comments.pagination import is_this_post
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.page.comment_signs import LABEL, LONGEST_LABEL, comment_count
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, TITLE_SEPARATOR, length_up_to, raw_text, words
-from blogcrawl.extract.records.comment_signs import LABEL, LONGEST_LABEL, comment_count
 
 _MOST_LABELS = 20
 _LONGEST_HEADING = 160  # it may quote the post's title
@@ -24,17 +25,18 @@ def labels_on(document: Document) -> list[Element]:
     """Headings such as "3 comments", in document order. Call it through `document.once`."""
     # An engine's themes mark a heading as one. A hand-made page may just print it in bold.
     tags = HEADINGS[1:] if document.engine else HEADINGS[1:] + _PLAIN_LABELS
-    named = document.index.named_with(["omments"])[:_MOST_LABELS]
-    found = {*islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS)}
-    found.update(element for element in named if element.tag == "div" and is_label(element))
-    labels = sorted(found, key=lambda label: document.index.position[label]) if found else []
-    return [label for label in labels if not is_posts_title(label, document)]
+    found = list(islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS))
+    if document.engine:
+        named = (e for e in document.index.named_with(["omments"])[:_MOST_LABELS] if e.tag == "div")
+        found += filter(is_label, named)
+    labels = (label for label in found if not is_posts_title(label, document))
+    return sorted(labels, key=lambda label: document.index.position[label])
 
 
 def counters_on(document: Document) -> dict[Element, int]:
     """Links such as "comments (3)" to this post, with their numbers. Call it through `once`."""
     counters = {}
-    for link in document.root.iter("a"):
+    for link in document.index.tagged("a"):
         if (text := link.text) and (text[-1] in ")]" or text[0].isdigit()):
             if (count := comment_count(text)) and is_this_post(link.get("href"), document):
                 counters[link] = count
@@ -58,15 +60,15 @@ def is_posts_title(heading: Element, document: Document) -> bool:
 def is_label(element: Element) -> bool:
     if element.tag in HEADINGS:
         text = raw_text(element).strip()
-        if len(text) > _LONGEST_HEADING or not LABEL.search(text, 0, LONGEST_LABEL):
-            return False
-        fits = len(text.split()) <= _MOST_LABEL_WORDS or bool(_QUOTES_A_TITLE.search(text))
-    else:
-        # It may follow an icon, or an anchor to jump to.
-        text = element.text or (len(element) == 1 and element[0].tail) or ""
-        fits = len(text) < LONGEST_LABEL and bool(patterns.BARE_LABEL.fullmatch(text))
-    return fits and not (patterns.OF_OTHER_POSTS.search(text[:20]) or _heads_one(text))
+        return len(text) <= _LONGEST_HEADING and _is_labelling(text)
+    # It may follow an icon, or an anchor to jump to.
+    text = element.text or (len(element) == 1 and element[0].tail) or ""
+    return len(text) < LONGEST_LABEL and patterns.is_bare_label(text) and _is_labelling(text)
 
 
-def _heads_one(text: str) -> bool:
-    return text[:1] == "#" or bool(patterns.COMMENT_BY.match(text))
+@lru_cache(maxsize=1024)  # a blog's pages repeat most of their headings
+def _is_labelling(text: str) -> bool:
+    if not LABEL.search(text, 0, LONGEST_LABEL) or patterns.OF_OTHER_POSTS.search(text[:20]):
+        return False
+    fits = len(text.split()) <= _MOST_LABEL_WORDS or bool(_QUOTES_A_TITLE.search(text))
+    return fits and text[0] != "#" and not patterns.COMMENT_BY.match(text)  # these head just one

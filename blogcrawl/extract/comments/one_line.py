@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from blogcrawl.extract.comments import patterns
-from blogcrawl.extract.fields.names import BY
-from blogcrawl.extract.page.text import squash
+from blogcrawl.extract.fields.names import BY, SAYS
+from blogcrawl.extract.page.lines import Line, TextRun
 from blogcrawl.extract.records.flat_lists import SENTENCE_END
-from blogcrawl.extract.records.lines import Line, TextRun
 
 LONGEST_DATE = 80  # with the name, where no markup parts the two
 
@@ -33,7 +32,7 @@ def parted(line: Line) -> list[Line]:
         return []  # the name and the date end a sentence
     runs[start] = runs[start]._replace(text=runs[start].text.lstrip(": -–—"))
     parts = (runs[:start], runs[start:end], runs[end:])
-    return [Line(squash(" ".join(run.text for run in part)), part) for part in parts if part]
+    return [Line.of(part, 0) for part in parts if part]
 
 
 def _halves(run: TextRun) -> list[TextRun]:
@@ -47,12 +46,12 @@ def _halves(run: TextRun) -> list[TextRun]:
 def _is_date(run: TextRun) -> bool:
     text = run.text.strip()
     is_short = len(text) <= LONGEST_DATE and not SENTENCE_END.search(text)
-    return run.owner.tag == "time" or (is_short and bool(patterns.DATE_HINT.search(text)))
+    return run.owner.tag == "time" or (is_short and patterns.looks_dated(text))
 
 
 def _is_said(run: TextRun) -> bool:
     """Whether it reads as a sentence, and not as a name or the words that tie a byline together."""
     ending = run.text.strip()[-LONGEST_DATE:]
-    if run.owner.tag in ("a", "b", "strong", "cite") or patterns.SAYS.search(ending):
+    if run.owner.tag in ("a", "b", "strong", "cite") or SAYS.search(ending):
         return False
     return len(ending.split()) > _FEWEST_WORDS or bool(_SENTENCE.search(ending))

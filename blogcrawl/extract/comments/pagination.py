@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from blogcrawl import urls
+from blogcrawl.extract.page.comment_signs import COMMENT_ANCHOR
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import text_of
-from blogcrawl.extract.records.comment_signs import COMMENT_ANCHOR
+from blogcrawl.extract.page.text import text_of, values_of
 
 _NUMBERED = r"/comment-page-\d+|[?&](?:cpage|comments?[-_]?page)=\d+|[?&]page=\d+(?=#comments)"
 _UNNUMBERED = r"/comments(?=/?(?:#|$))"
@@ -16,6 +17,7 @@ _FRAGMENT_NUMBER = re.compile(r"#\D*(\d+)$")
 _SOME = re.compile(r"[1-9]")
 
 
+@lru_cache(maxsize=64)
 def post_key(url: str) -> str:
     """The same for a post and for every page of its comments."""
     return urls.page_key(_COMMENT_PAGE.sub("", url)).rstrip("/")
@@ -24,7 +26,8 @@ def post_key(url: str) -> str:
 def post_at(href: str | None, document: Document) -> str:
     """The `post_key` of the page that a link leads to."""
     is_here = not href or href.startswith("#")
-    return post_key(_without_comment((not is_here and document.absolute(href)) or document.url))
+    url = _without_comment((not is_here and document.absolute(href)) or document.url)
+    return post_key(url if "?" in url else url.partition("#")[0])
 
 
 def is_this_post(href: str | None, document: Document) -> bool:
@@ -39,18 +42,14 @@ def _without_comment(url: str) -> str:
 
 def comment_pages(document: Document) -> list[str]:
     """The other pages of this post's comments that the page links to."""
-    pages = {}
-    for link in document.root.iter("a"):
-        href = link.get("href", "")
+    pages, links = {}, document.index.tagged("a")
+    for link, href in zip(links, values_of(links, b"href"), strict=True):
         if "omment" not in href and "cpage" not in href:
             continue
-        page = _COMMENT_PAGE.search(f"/{href}")
         # A comment's own URL names the page that it is on, which is this one.
-        if not page or COMMENT_ANCHOR.search(href):
+        if COMMENT_ANCHOR.search(href) or not (page := _COMMENT_PAGE.search(f"/{href}")):
             continue
-        if not (url := document.absolute(href)) or post_key(url) != post_key(document.url):
-            continue
-        if page["numbered"] or _SOME.search(text_of(link)):
-            pages[urls.page_key(url)] = urls.clean(url) or url
-    pages.pop(urls.page_key(document.url), None)
+        if (page["numbered"] or _SOME.search(text_of(link))) and (url := document.absolute(href)):
+            if is_this_post(url, document) and urls.page_key(url) != urls.page_key(document.url):
+                pages[urls.page_key(url)] = urls.clean(url) or url
     return list(pages.values())

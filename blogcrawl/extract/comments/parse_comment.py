@@ -4,142 +4,162 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile, islice, pairwise
+from itertools import islice, pairwise
 
 from blogcrawl.extract.comments import patterns
-from blogcrawl.extract.comments.byline import LONGEST_BYLINE, Name, ShownDate, find_date, find_names
+from blogcrawl.extract.comments.byline import ShownDate, find_author, find_date, is_button
 from blogcrawl.extract.comments.one_line import parted
 from blogcrawl.extract.comments.parts import AUTHOR, DATE, SUBJECT, TEXT, Parts, part_named
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.page.dates import dates_on
+from blogcrawl.extract.fields.bylines import Byline
+from blogcrawl.extract.fields.names import SAYS
+from blogcrawl.extract.page.comment_signs import speaks_of_comments
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import BLOCKS, HEADINGS
-from blogcrawl.extract.records.comment_signs import speaks_of_comments
-from blogcrawl.extract.records.lines import Line, lines_in
+from blogcrawl.extract.page.lines import Line, lines_in
+from blogcrawl.extract.page.shapes import shape_of
+from blogcrawl.extract.page.text import BLOCKS, HEADINGS, squash
 from blogcrawl.extract.records.segmenter import Record
-from blogcrawl.extract.records.shapes import shape_of
 
-_NUMERIC_DATE = re.compile(r"\b\d\d?[./-]\d\d?[./-]’?\d{2,4}\b")
 _NUMBER = re.compile(r"\d+")
-_MOST_OBSERVED = 40
+_MOST_LEVELS = 40
 _LONGEST_CONTROLS = 60
 _FEWEST_ALIKE = 3
+_UNMARKED = ("after_by", "unmarked")
 _QUOTED = frozenset(("blockquote", "pre", "figure"))
 _PARAGRAPHS = _QUOTED | {"p", "ul", "ol", "li"}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class ParsedComment:
     nodes: list[Element]
     lines: list[Line]
     parts: Parts
     is_one_line: bool  # the page shows its byline and its text on one
     date: ShownDate | None = None
-    names: list[Name] = field(default_factory=list)  # who may have written it, the likeliest first
+    author: Byline | None = None
     text: list[Line] = field(default_factory=list)
     is_text_named: bool = False
     is_only_subject: bool = False  # it has no text but a heading
 
     @property
+    def name(self) -> str:
+        return self.author.value[0] if self.author else ""
+
+    @property
+    def author_href(self) -> str | None:
+        """That of the link on the author's name."""
+        for run in self.author.line.runs if self.author else ():
+            if (text := squash(run.text)) in self.name or self.name in text:
+                for link in (run.owner, *run.owner.iterancestors("a")):
+                    if not patterns.BUTTON_URL.search(href := link.get("href", "")):
+                        return href
+        return None
+
+    @property
+    def is_author_marked(self) -> bool:
+        return self.author is not None and self.author.signs.keys().isdisjoint(_UNMARKED)
+
+    @property
     def byline(self) -> list[Line]:
-        text = set(map(id, self.text))
-        return [line for line in self.lines if id(line) not in text]
+        text = set(self.text)
+        return [line for line in self.lines if line not in text]
 
     @property
     def is_signed(self) -> bool:
         """Whether it has a date, or else a line such as "Ada wrote:"."""
-        named = (self.lines[name.line].text for name in self.names[:1])
-        return bool(self.date) or any(map(patterns.SAYS.search, named))
+        return bool(self.date or (self.author and SAYS.search(self.author.line.text)))
 
 
-def parse_comments(
-    records: Sequence[Record], document: Document, most: int | None = None
-) -> list[ParsedComment]:
-    """The comments of one list, or only the first of them."""
-    starts = {record.nodes[0] for record in records if record.lines is None}
-    found = [_read(record, document, starts) for record in records[:most]]
-    _learn_date_order(found, document)
-    for comment in found:
-        comment.date = find_date(comment.lines, comment.parts.named[DATE], document)
-        comment.names = find_names(comment.lines, comment.date, comment.parts.named[AUTHOR])
-    # What most comments say in an author's place, in whatever language, is the theme's.
-    counts = Counter(text for comment in found for text in {name.text for name in comment.names})
-    for comment in found:
-        comment.names.sort(key=lambda name: counts[name.text] >= _most_of(len(found)))
-    _find_texts(found, document)
-    return found
+class Thread:
+    """The records of one list. A few are parsed to judge it, and each is read only once."""
+
+    def __init__(self, records: Sequence[Record], document: Document) -> None:
+        self.records, self._document = records, document
+        self._starts = {record.nodes[0] for record in records if record.lines is None}
+        self._found: list[ParsedComment] = []
+
+    def parsed(self, most: int | None = None) -> list[ParsedComment]:
+        if unread := self.records[len(self._found) : most]:
+            self._found += map(self._read, unread)
+            _doubt_usual_names(self._found)
+            _find_texts(self._found, self._document)
+        return self._found[:most]
+
+    def _read(self, record: Record) -> ParsedComment:
+        parts = Parts(record.nodes, self._starts, self._document)
+        lines = lines_in(record.nodes, parts.is_left_out)
+        lines = lines if record.lines is None else record.lines
+        said = _without_controls(lines) if len(lines) <= _FEWEST_ALIKE else []
+        halves = parted(said[0]) if len(said) == 1 else []
+        for rank, line in enumerate(lines := halves or lines):
+            line.rank = rank
+        date = find_date(lines, parts.named[DATE], self._document)
+        author = find_author(lines, date, parts.named[AUTHOR])
+        return ParsedComment(record.nodes, lines, parts, bool(halves), date, author)
 
 
-def _read(record: Record, document: Document, starts: Container[Element]) -> ParsedComment:
-    parts = Parts(record.nodes, document)
-
-    def is_left_out(element: Element) -> bool:
-        is_reply = element in starts or (
-            element.tag == "dl" and next(iter(element), None) in starts
-        )
-        if is_reply or parts.is_control(element):
-            parts.left_out.add(element)
-        return element in parts.left_out
-
-    if record.nodes[1:]:
-        parts.is_control(record.nodes[0])
-    lines = lines_in(record.nodes, is_left_out)
-    lines = lines if record.lines is None else record.lines
-    said = _without_controls(lines) if len(lines) <= _FEWEST_ALIKE else []
-    halves = parted(said[0]) if len(said) == 1 else []
-    return ParsedComment(record.nodes, halves or lines, parts, bool(halves))
-
-
-def _learn_date_order(found: list[ParsedComment], document: Document) -> None:
-    """One comment's 25/03 tells what another's 03/04 means."""
-    if document.dates.day_first is None:
-        runs = (run for one in found[:_MOST_OBSERVED] for line in one.lines for run in line.runs)
-        short = " ".join(run.text for run in runs if len(run.text) < LONGEST_BYLINE)
-        for date in _NUMERIC_DATE.findall(short):
-            document.dates.observe(date)
-            if document.dates.is_undecided(date):
-                dates_on(document)  # learns from the page's other dates, and from its language
+def _doubt_usual_names(found: list[ParsedComment]) -> None:
+    """What most comments say in an author's place, in whatever language, is the theme's."""
+    authors = {one: one.author for one in found if not one.is_author_marked}
+    usual: set[str] = set()
+    while counts := Counter(author.value[0] for author in authors.values() if author):
+        if (commonest := counts.most_common(1)[0])[1] < _most_of(len(found)):
+            break
+        usual.add(commonest[0])
+        authors = {one: find_author(one.lines, one.date, [], usual) for one in authors}
+    for one, author in authors.items():
+        one.author = author or one.author
 
 
 def _find_texts(found: list[ParsedComment], document: Document) -> None:
     """A text lies in the element named so, or else where most of the list's text does."""
-    stretches = [_stretches(comment, document) for comment in found]
-    lengths: Counter[object] = Counter()
-    slots = {}
-    for comment, own in zip(found, stretches, strict=True):
-        for line in (line for stretch in own for line in stretch):
-            slots[id(line)] = slot = _slot(line, comment)
-            lengths[slot] += 1 if slot == SUBJECT else len(line.text)
-
-    def weight(stretch: list[Line]) -> tuple[int, int]:
-        return max(lengths[slots[id(line)]] for line in stretch), sum(len(n.text) for n in stretch)
-
-    for comment, own in zip(found, stretches, strict=True):
-        if comment.text or not own:
-            continue
-        lines = max(own, key=weight)
-        best = max((slots[id(line)] for line in lines), key=lengths.__getitem__)
-        numbers = [number for number, line in enumerate(lines) if slots[id(line)] == best]
-        comment.text = _without_controls(lines[numbers[0] : numbers[-1] + 1])
-        comment.is_only_subject = best == SUBJECT
+    for comment in found:
+        comment.text = _named_text(comment, document)
+        comment.is_text_named = bool(comment.text)
+    if not all(comment.text for comment in found):
+        _find_unnamed_texts(found)
     _drop_theme_lines([comment.text for comment in found])
 
 
-def _stretches(comment: ParsedComment, document: Document) -> list[list[Line]]:
-    """The lines between those of the byline. An element that is named as the text settles it."""
-    lines, holds = comment.lines, document.index.holds
-    byline = {part.line for part in (*comment.names[:1], comment.date) if part}
+def _named_text(comment: ParsedComment, document: Document) -> list[Line]:
+    holds, byline = document.index.holds, _signed_lines(comment)
     for element in comment.parts.named[TEXT][:6]:
-        numbers = [n for n, line in enumerate(lines) if holds(element, line.runs[-1].owner)]
+        named = [line for line in comment.lines if holds(element, line.runs[-1].owner)]
         is_in_byline = any(holds(author, element) for author in comment.parts.named[AUTHOR][:1])
-        if numbers and not is_in_byline and byline.isdisjoint(numbers):
-            named = [lines[number] for number in numbers]
-            comment.text, comment.is_text_named = _without_controls(named) or named[:1], True
-            return [comment.text]
-    bounds = [-1, *sorted(byline), len(lines)]
-    between = (lines[start + 1 : end] for start, end in pairwise(bounds))
+        if named and not is_in_byline and byline.isdisjoint(line.rank for line in named):
+            return _without_controls(named) or named[:1]
+    return []
+
+
+def _signed_lines(comment: ParsedComment) -> set[int]:
+    return {part.line.rank for part in (comment.author, comment.date) if part}
+
+
+def _find_unnamed_texts(found: list[ParsedComment]) -> None:
+    stretches = {one: [one.text] if one.text else _stretches(one) for one in found}
+    slots = {n: _slot(n, one) for one, own in stretches.items() for lines in own for n in lines}
+    lengths: Counter[object] = Counter()
+    for line, slot in slots.items():
+        lengths[slot] += 1 if slot == SUBJECT else len(line.text)
+
+    def weight(stretch: list[Line]) -> tuple[int, int]:
+        return max(lengths[slots[line]] for line in stretch), sum(len(n.text) for n in stretch)
+
+    for comment, own in stretches.items():
+        if own and not comment.text:
+            lines = max(own, key=weight)
+            best = max((slots[line] for line in lines), key=lengths.__getitem__)
+            numbers = [number for number, line in enumerate(lines) if slots[line] == best]
+            comment.text = _without_controls(lines[numbers[0] : numbers[-1] + 1])
+            comment.is_only_subject = best == SUBJECT
+
+
+def _stretches(comment: ParsedComment) -> list[list[Line]]:
+    """The lines between those of the byline."""
+    bounds = [-1, *sorted(_signed_lines(comment)), len(comment.lines)]
+    between = (comment.lines[start + 1 : end] for start, end in pairwise(bounds))
     return list(filter(None, map(_without_controls, between)))
 
 
@@ -147,7 +167,7 @@ def _slot(line: Line, comment: ParsedComment) -> object:
     """The place in the theme's template that the line fills."""
     slot: object = None
     owner = line.runs[0].owner
-    for holder in (owner, *islice(owner.iterancestors(), _MOST_OBSERVED)):
+    for holder in (owner, *islice(owner.iterancestors(), _MOST_LEVELS)):
         if holder.tag in _QUOTED:
             slot = None
         elif slot is None and holder.tag in BLOCKS:
@@ -182,12 +202,18 @@ def _most_of(count: int) -> float:
 
 
 def _without_controls(lines: list[Line]) -> list[Line]:
-    lines = list(dropwhile(_is_controls, reversed(lines)))[::-1]
-    return list(dropwhile(lambda line: _is_controls(line) or _is_verb(line), lines))
+    start, end = 0, len(lines)
+    while end and _is_controls(lines[end - 1]):
+        end -= 1
+    while start < end and (
+        _is_verb(lines[start]) or (start < end - 1 and _is_controls(lines[start]))
+    ):
+        start += 1
+    return lines[start:end]
 
 
 def _is_verb(line: Line) -> bool:
-    return len(line.text) <= _LONGEST_CONTROLS and bool(patterns.SAYS.match(line.text))
+    return len(line.text) <= _LONGEST_CONTROLS and bool(SAYS.match(line.text))
 
 
 def _is_controls(line: Line) -> bool:
@@ -199,12 +225,7 @@ def _is_controls(line: Line) -> bool:
         return True
     if tag in HEADINGS and speaks_of_comments(line.text):
         return True
-    unlinked = [run.text for run in line.runs if not _is_button(run.owner)]
+    unlinked = [run.text for run in line.runs if not is_button(run.owner)]
     if not patterns.CONTROL.fullmatch(patterns.CLOCK.sub("", " ".join(unlinked))):
         return False
     return len(unlinked) < len(line.runs) or tag != "p"  # a paragraph of "+1" is the comment
-
-
-def _is_button(owner: Element) -> bool:
-    link = next((e for e in (owner, *islice(owner.iterancestors(), 1)) if e.tag == "a"), None)
-    return link is not None and bool(patterns.BUTTON_URL.search(link.get("href", "")))

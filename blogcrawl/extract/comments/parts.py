@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 
-from blogcrawl.extract.comments.patterns import DATE_HINT
+from blogcrawl.extract.comments.patterns import looks_dated
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.selectors import first_match
@@ -31,9 +32,12 @@ _BY_CLASS = (
 class Parts:
     """Filled while the comment's lines are read, so that its elements are visited once."""
 
-    def __init__(self, nodes: list[Element], document: Document) -> None:
+    def __init__(
+        self, nodes: list[Element], replies: Container[Element], document: Document
+    ) -> None:
         self.named: dict[str, list[Element]] = defaultdict(list)
         self.left_out: set[Element] = set()  # buttons, and the replies that lie inside it
+        self._replies = replies
         self._ruled: dict[Element, str] = {}
         if (engine := document.engine) and engine.comment:
             rules = (engine.comment_author, engine.comment_published, engine.comment_text)
@@ -41,12 +45,19 @@ class Parts:
                 matches = (m for node in nodes for m in first_match(choices, node, document.index))
                 if (match := next(matches, None)) is not None:
                     self._ruled[match] = part
+        if nodes[1:]:
+            self._is_control(nodes[0])
 
-    def is_control(self, element: Element) -> bool:
+    def is_left_out(self, element: Element) -> bool:
+        if element in self._replies or self._is_control(element):
+            self.left_out.add(element)
+            return True
+        return False
+
+    def _is_control(self, element: Element) -> bool:
         """Whether the element is a button or the like. Any other part is noted."""
-        part = self._ruled.get(element)
-        if part is None:
-            part = part_named(str(element.tag), element.get("class"), element.get("itemprop"))
+        if (part := self._ruled.get(element)) is None:
+            part = part_named(element.tag, element.get(b"class"), element.get(b"itemprop"))
             if part == _CONTROL:
                 return length_up_to(element, _LONGEST_CONTROL) <= _LONGEST_CONTROL
             if part is None or part in self._ruled.values() or _cites_a_work(element):
@@ -61,12 +72,12 @@ def _cites_a_work(element: Element) -> bool:
         return False
     previous, parent = element.getprevious(), next(element.iterancestors())
     before, after = (parent.text if previous is None else previous.tail) or "", element.tail or ""
-    words = (text.split() for text in (before, after) if not DATE_HINT.search(text))
+    words = (text.split() for text in (before, after) if not looks_dated(text))
     return sum(map(len, words)) > _MOST_BYLINE_WORDS
 
 
 @lru_cache(maxsize=1024)
-def part_named(tag: str, classes: str | None, itemprop: str | None = None) -> str | None:
+def part_named(tag: object, classes: str | None, itemprop: str | None = None) -> str | None:
     if tag in ("time", "pre", "code"):
         return DATE if tag == "time" else None
     names = f"{classes or ''} {itemprop or ''}"[:LONGEST_NAMES].lower()

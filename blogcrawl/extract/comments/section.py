@@ -9,6 +9,7 @@ from itertools import islice
 
 from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.comments.compose_comment import composed
+from blogcrawl.extract.comments.false_positives import is_trackback
 from blogcrawl.extract.comments.json_comments import embedded_comments
 from blogcrawl.extract.comments.labels import is_label, reply_forms
 from blogcrawl.extract.comments.named import (
@@ -24,7 +25,7 @@ from blogcrawl.extract.comments.unnamed import unnamed_comments
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, length_up_to, lineage, names_of
-from blogcrawl.extract.reply import CommentPage, is_pingback, merged
+from blogcrawl.extract.reply import CommentPage, merged
 from blogcrawl.model import Comment
 
 MORE_PAGES, NOT_FOUND = "more pages", "not found"
@@ -68,18 +69,14 @@ def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection
         if any(document.index.holds(area, inner) for inner in openings) or _is_notice(area)
     ]
     elements = (*areas, *_labels_over(openings), *nodes, *_list_of(found), *forms)
-    has_pingbacks = len(shown) < len(found) or has_named_pingbacks(document)
+    has_pingbacks = len(shown) < len(found) or document.once(has_named_pingbacks)
     replies, left_out = shown or embedded.replies, list(dict.fromkeys(elements))
     return CommentSection(replies, more_pages, left_out, service, has_pingbacks)
 
 
 def _is_worth_keeping(found: ParsedComment) -> bool:
-    text = " ".join(line.text for line in found.text)
-    if not text or is_pingback(text) or patterns.REMOVED.fullmatch(text):
-        return False
-    # WordPress writes a trackback as a bold title over an excerpt, and cuts both short.
-    is_cut = len(found.text) == 2 and all(line.text.endswith(("…", "...")) for line in found.text)
-    return not (is_cut and all(run.owner.tag == "strong" for run in found.text[0].runs))
+    text = " ".join([line.text for line in found.text])
+    return bool(text) and not patterns.REMOVED.fullmatch(text) and not is_trackback(found, text)
 
 
 def _list_of(found: list[ParsedComment]) -> list[Element]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -15,6 +14,11 @@ ISSO, REMARK42, GHOST = "isso", "remark42", "ghost"
 
 _LONGEST_SNIPPET = 3000  # characters; a longer script is a library, which names many services
 _ISSO_SCRIPT = re.compile(r"js/embed(?:\.min|\.dev)?\.js.*")
+_SIGNS = [
+    (sign.replace("~", " "), name)
+    for name, signs in section("comment_services").items()
+    for sign in signs
+]
 
 
 class Service(NamedTuple):
@@ -23,36 +27,30 @@ class Service(NamedTuple):
 
 
 def service_of(document: Document) -> Service | None:
-    snippets = [s for s in document.scripts if len(s.text or "") <= _LONGEST_SNIPPET]
+    texts = {script: script.text or "" for script in document.scripts}
+    snippets = [script for script, text in texts.items() if len(text) <= _LONGEST_SNIPPET]
     for script in snippets:
-        if service := _ghost(script, document) or _remark42(script, document):
+        site = script.get(b"data-ghost-comments")
+        if site is not None and (post := script.get("data-post-id")):
+            return _ghost(site, post, document)
+        if "remark_config" in texts[script] and (service := _remark42(texts[script], document)):
             return service
-    if threads := document.index.called("isso-thread"):
-        return _isso(threads[0], snippets, document)
-    code = " ".join(script.get("src") or script.text or "" for script in snippets)
     names = document.index.names
-    for sign, name in _signs():
+    if "isso-thread" in names:
+        return _isso(document.index.called("isso-thread")[0], snippets, document)
+    code = " ".join([script.get(b"src") or texts[script] for script in snippets])
+    for sign, name in _SIGNS:
         if sign[1:] in names if sign[0] == "#" else sign in code:
             return Service(name)
     return None
 
 
-@cache
-def _signs() -> list[tuple[str, str]]:
-    services = section("comment_services").items()
-    return [(sign.replace("~", " "), name) for name, signs in services for sign in signs]
-
-
-def _ghost(script: Element, document: Document) -> Service | None:
-    site, post = script.get("data-ghost-comments"), script.get("data-post-id")
-    if site is None or not post:
-        return None
+def _ghost(site: str, post: str, document: Document) -> Service:
     path = f"members/api/comments/post/{quote(post, safe='')}/"
     return _at(GHOST, site, path, document, limit="100", page="1")
 
 
-def _remark42(script: Element, document: Document) -> Service | None:
-    code = script.text or ""
+def _remark42(code: str, document: Document) -> Service | None:
     if not (start := re.search(r"remark_config\s*=", code)):
         return None
     # The settings are JavaScript, of which only plain strings can be read.

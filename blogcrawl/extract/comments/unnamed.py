@@ -13,15 +13,16 @@ from blogcrawl.extract.comments.evidence import are_comments, hinted_elements
 from blogcrawl.extract.comments.labels import counters_on, labels_on, reply_forms
 from blogcrawl.extract.comments.named import named_areas
 from blogcrawl.extract.comments.one_line import LONGEST_DATE
-from blogcrawl.extract.comments.parse_comment import ParsedComment, parse_comments
+from blogcrawl.extract.comments.parse_comment import ParsedComment, Thread
 from blogcrawl.extract.draft import Element
+from blogcrawl.extract.fields.names import SAYS
+from blogcrawl.extract.page.comment_signs import comment_link, speaks_of_comments
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.index import Span
+from blogcrawl.extract.page.lines import TextRun, order_of
+from blogcrawl.extract.page.shapes import shape_of
 from blogcrawl.extract.page.text import BLOCKS, block_of, lineage, raw_text, text_of, words
-from blogcrawl.extract.records.comment_signs import comment_link, speaks_of_comments
-from blogcrawl.extract.records.lines import TextRun, order_of
-from blogcrawl.extract.records.segmenter import Record, cuts
-from blogcrawl.extract.records.shapes import shape_of
+from blogcrawl.extract.records.segmenter import cuts
 
 MAX_BYLINES = 5000
 
@@ -39,28 +40,28 @@ _TELLING_NAME = re.compile(r"post|entry|article|content|footer|header|sidebar")
 
 def unnamed_comments(document: Document, body: Sequence[Element]) -> list[ParsedComment]:
     for marks, within in islice(_series(document, body), _MOST_SERIES):
-        if records := _comment_records(marks, within, document):
-            found = parse_comments(records, document)
-            return [comment for comment in found if comment.is_signed or comment.names]
+        if thread := _thread_at(marks, within, document):
+            return [comment for comment in thread.parsed() if comment.is_signed or comment.author]
     return []
 
 
-def _comment_records(marks: list[TextRun], within: Span, document: Document) -> list[Record]:
+def _thread_at(marks: list[TextRun], within: Span, document: Document) -> Thread | None:
     """The first cut that reads as comments, with texts of some length if any has those."""
-    terse: list[Record] = []
+    terse = None
     for records in cuts(marks, document.index, within, _STRAYS):
-        sample = parse_comments(records, document, _JUDGED)
-        signed = [c for c, r in zip(sample, records, strict=False) if _is_signed_at(r.mark, c)]
-        whole = [found for found in signed if found.names and found.text]
-        if 2 * len(records) < len(marks) or (terse and not (signed and len(marks) == 1)):
+        if 2 * len(records) < len(marks) or (terse and marks[1:]):
             break
+        thread = Thread(records, document)
+        sample = thread.parsed(_JUDGED)
+        signed = (c for c, r in zip(sample, records, strict=False) if _is_signed_at(r.mark, c))
+        whole = [found for found in signed if found.author and found.text]
         if 2 * len(whole) > len(sample):
             if not are_comments(sample, records, document):
                 break
             texts = (found.text for found in whole if not found.is_only_subject)
             if any(sum(len(words(n.text[:200])) for n in text) >= _FEWEST_WORDS for text in texts):
-                return records
-            terse = terse or records
+                return thread
+            terse = terse or thread
     return terse
 
 
@@ -170,13 +171,13 @@ def _looks_dated(text: str) -> bool:
     if ": " in text and (opening := patterns.DATE_AND_COLON.search(text, 0, LONGEST_DATE)):
         text = text[: opening.end()]
     is_short = len(text) <= _LONGEST_DATE_LINE
-    return bool(is_short and patterns.DATE_HINT.search(text) and not _PROSE.search(text))
+    return bool(is_short and patterns.looks_dated(text) and not _PROSE.search(text))
 
 
 def _ends_in_verb(text: str) -> bool:
     text = text.rstrip()
     is_open = len(text) <= LONGEST_DATE and text.endswith((":", "…", "..."))
-    return is_open and bool(patterns.SAYS.search(text)) and not _looks_dated(text)
+    return is_open and bool(SAYS.search(text)) and not _looks_dated(text)
 
 
 def _build(run: TextRun) -> tuple[object, ...]:

@@ -9,8 +9,8 @@ from blogcrawl.extract.draft import FieldCandidate
 from blogcrawl.extract.fields.bylines import may_be_byline
 from blogcrawl.extract.fields.declared import declared_site_name, described, names_in
 from blogcrawl.extract.fields.names import BY, author_names, looks_like_name
-from blogcrawl.extract.fields.scope import ScopeLine
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.text import letters, words
 from blogcrawl.extract.page.vocabulary import entries
 
@@ -46,7 +46,7 @@ def names_the_blog(authors: list[str], blog_names: Collection[str]) -> bool:
     return not looks_like_name(authors[0]) and any(name <= {*words(blog)} for blog in blog_names)
 
 
-def find_declared(candidates: list[FieldCandidate], lines: list[ScopeLine]) -> None:
+def find_declared(candidates: list[FieldCandidate], lines: list[Line]) -> None:
     """A declared name is surer where the page shows it."""
     for found in (found for found in candidates if found.source == "metadata"):
         name = found.value[0]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from blogcrawl.extract.dates.vocabulary import is_weekday
 from blogcrawl.extract.page.text import UNSPACED, squash
-from blogcrawl.extract.page.vocabulary import pattern
+from blogcrawl.extract.page.vocabulary import choice, pattern
 
-BY = pattern("names.by", r"(?:^|(?<=\W)){}(?:\s*[:：]\s*|\s+)")
+BY = pattern("names.by", r"(?<!\w){}(?:\s*[:：]\s*|\s+)")
+SEPARATOR = re.compile(r"\s[-–—/]\s|[|•·●]")
+SAYS = pattern("names.says", r"(?:^|\s){}\W*$")
 _LONGEST_BYLINE = 300
 _LONGEST_NAME = 50
 _MOST_WORDS = 6
@@ -33,6 +36,21 @@ _AND = pattern("names.and", r"\s*[,;、，&]\s*(?:{}\s+)?|\s+{}\s+")
 _ROLE = pattern("names.roles", r"\b{}(?!\w)")
 _NO_NAME = pattern("names.no_names", r"{}\W*", lowered=True)
 _DEGREES = pattern("names.degrees", r"(?:{}\W*)+")
+_NO_NICKNAME = re.compile(
+    r"(?:^|\s)[|·•—–](?:\s|$)|https?://\S+|\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I
+)
+_SAYS = choice("names.says")
+_OPENING = re.compile(
+    r"^(?:\W*\d+[.)]\s+|#\d+\s+|[^\w@<\[]+|[^\W\d]{1,20}:\s+(?=\S)"
+    rf"|(?:{_SAYS}|(?i:{choice('names.before_name')}|{choice('names.by')}))(?:[\s:：]+|$))+"
+)
+# With a capital, such a word may be part of the name, as in "Edward Said" and "Sam El".
+_CLOSING = re.compile(
+    rf"(?:(?:^|\s)(?:{choice('names.links')}|{_SAYS}|(?i:says|on|at|^am)|a|ago|about)"
+    r"|[\s,:：|@·•(\[»—–…/-]|\.\.\.|\s[^\W\dA-ZА-ЯΑ-Ω]+\s?:)$"
+    rf"|\s(?i:{_SAYS})\s?[:…]$"
+)
+_STANDING = pattern("names.standing", r"\s*[(（]{}[)）]")
 _EDGES = ' \t,;:：-–—|/"“”<>*'
 
 
@@ -60,10 +78,33 @@ def author_names(text: str) -> list[str]:
     return names
 
 
-def marked_name(text: str) -> str | None:
-    """The name in an element that holds nothing else, such as a commenter's. It may be anything."""
-    name = squash(text[:_LONGEST_BYLINE]).strip(_EDGES)
-    return name if 0 < len(name) <= 2 * _LONGEST_NAME else None
+@lru_cache(maxsize=2048)  # a theme repeats its words in every comment
+def nickname(text: str, is_sure: bool = False, *, is_bare: bool = False) -> str | None:
+    """The name in "2. Posted by Ada on". It may be any words, so only a byline's own are cut."""
+    text = squash(_STANDING.sub("", text[:_LONGEST_BYLINE]))
+    if is_bare:
+        return text.strip("| :") if len(text) <= 2 * _LONGEST_NAME else None
+    for part in _NO_NICKNAME.split(text):
+        name = _OPENING.sub("", part.strip())
+        while (shorter := _without_weekday(_CLOSING.sub("", name))) != name:
+            name = shorter
+        fits = len(name) <= 2 * _LONGEST_NAME and name.count(" ") < (12 if is_sure else 5)
+        if fits and any(map(str.isalpha, name)):
+            return name
+    return None
+
+
+def _without_weekday(text: str) -> str:
+    """Only alone or after a word such as "on", since Domingo and Sabato are also surnames."""
+    before, _, last = text.rpartition(" ")
+    is_tied = _CLOSING.search(before) if before else last.islower() or last.endswith("day")
+    return before if is_tied and is_weekday(last.rstrip(".")) else text
+
+
+@lru_cache(maxsize=1024)
+def introduces(text: str) -> bool:
+    """Whether a line has a "by" in it, or ends in "wrote"."""
+    return len(text) <= _LONGEST_BYLINE and bool(BY.search(text) or SAYS.search(text))
 
 
 def _up_to_its_end(text: str) -> str:

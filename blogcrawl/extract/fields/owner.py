@@ -9,8 +9,9 @@ from itertools import islice
 from blogcrawl.extract.draft import FieldCandidate
 from blogcrawl.extract.fields.declared import site_name
 from blogcrawl.extract.fields.names import BY, author_names, looks_like_name
-from blogcrawl.extract.fields.scope import PostScope, ScopeLine
+from blogcrawl.extract.fields.scope import PostScope
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.text import letters
 from blogcrawl.extract.page.vocabulary import pattern
 
@@ -54,7 +55,7 @@ def _copyright_holders(scope: PostScope) -> Iterator[str]:
         line = blocks.lines[number][:_LONGEST_NOTICE]
         if number <= scope.end or not _COPYRIGHT.search(line):
             continue
-        line = ScopeLine(0, blocks.elements[number], line, False, 0).spaced()[:_LONGEST_NOTICE]
+        line = Line(blocks.elements[number], line).spaced()[:_LONGEST_NOTICE]
         line = _CREDIT.split(line)[0]  # what follows is the theme's or the host's
         is_last = number in blocks.order[-_LAST_LINES:]  # further up, a picture may have a "©"
         if not (sign := _COPYRIGHT.search(line)) or not (is_last or _YEAR.search(line)):

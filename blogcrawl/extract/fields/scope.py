@@ -1,83 +1,33 @@
-"""Where a finder looks: the short lines around a post's body, or those of an entry or a comment."""
+"""Where a finder looks: the short lines around a post's body, or those of an entry."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
-
-from lxml import etree
 
 from blogcrawl.extract.draft import Draft, Element
-from blogcrawl.extract.page.blocks import read_blocks
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import Line, lines_in
 from blogcrawl.extract.page.roles import roles_of
-from blogcrawl.extract.page.text import BLOCKS, UNREAD, raw_text, squash
 
 REACH = 14  # lines from the title or the body
 _LONGEST_LINE = 400
 _PROSE = 100
 _OUTSIDE_COST = 5
-_MOST_INLINE = 30
 _ELSEWHERE = frozenset(("related", "pagination", "caption"))
 _COMMENTS = re.compile(r"comment(?:s?\b|-?list|-body|-meta|-author)(?!-(?:link|count))", re.I)
-_PERSON_ICON = re.compile(r"(?:fa|bi|\w*icon)-(?:user|person|author)\b")
 
 
-class ScopeLine(NamedTuple):
-    distance: float  # from the post; 0 is right under its title
-    block: Element
-    text: str
-    in_body: bool
-    rank: int  # its place among the lines
-
-    def inline(self) -> list[Element]:
-        """The first elements within the line."""
-        found: list[Element] = []
-        for child in islice(self.block, _MOST_INLINE):
-            if child.tag not in BLOCKS and len(found) < _MOST_INLINE:
-                inner = list(islice(child.iter(), _MOST_INLINE))
-                found += inner if len(inner) < _MOST_INLINE else []
-        return found if self.block.tag in BLOCKS else [self.block, *found]
-
-    def spaced(self) -> str:
-        """The text as it looks: elements stand apart, and a person's icon says "by"."""
-        if not len(self.block):
-            return self.text
-        pieces = []
-        walk = etree.iterwalk(self.block, events=("start", "end"))
-        for event, element in islice(walk, 4 * _MOST_INLINE):
-            if event == "end":
-                pieces.append(element.tail if element is not self.block else "")
-            elif element is not self.block and (element.tag in BLOCKS or element.tag in UNREAD):
-                walk.skip_subtree()
-            elif element.tag == "br":
-                pieces.append("|")
-            else:
-                is_icon = not element.text and _PERSON_ICON.search(element.get("class", ""))
-                pieces.append("| by" if is_icon else element.text)
-        return squash(" ".join(filter(None, pieces)))[: 2 * _LONGEST_LINE]
-
-    def showing(self, text: str) -> Element:
-        """The innermost element of the line that shows all of `text`."""
-        found = self.block
-        for element in islice(found.iterdescendants(), 40):
-            if text in squash(raw_text(element)):
-                if element.getparent() is not found:
-                    break
-                found = element
-        return found
+ScopeLine = Line
 
 
-def lines_of(parts: Iterable[Element], title: Element | None = None) -> list[ScopeLine]:
-    """The lines of an entry's header and footer, or of a comment's byline."""
-    lines: list[ScopeLine] = []
-    for part in parts:
-        blocks = read_blocks(part, without=title)
-        for number, text in islice(blocks.lines.items(), REACH):
-            if len(text) <= _LONGEST_LINE:
-                lines.append(ScopeLine(0, blocks.elements[number], text, False, len(lines)))
+def lines_of(parts: Iterable[Element], title: Element | None = None) -> list[Line]:
+    """The lines of an entry's header and footer."""
+    read = (lines_in([part], lambda inner: inner is title) for part in parts if part is not title)
+    lines = [line for own in read for line in own[:REACH] if len(line.text) <= _LONGEST_LINE]
+    for rank, line in enumerate(lines):
+        line.rank = rank
     return lines
 
 
@@ -97,7 +47,7 @@ class PostScope:
         long_lines = (n for n in self._body if len(blocks.lines[n]) > _PROSE)
         self.prose_start = min(long_lines, default=self.end)
 
-    def lines(self, headline: Element | None) -> list[ScopeLine]:
+    def lines(self, headline: Element | None) -> list[Line]:
         """Nearest first."""
         blocks, order = self.blocks, self.blocks.order
         title = self.start if headline is None else blocks.number_of(headline)
@@ -118,7 +68,7 @@ class PostScope:
             for number, distance in self._along(run, first, step, post):
                 distances[number] = min(distance, distances.get(number, distance))
         lines = (
-            ScopeLine(far, blocks.elements[n], blocks.lines[n], n in self._body, blocks.rank(n))
+            Line(blocks.elements[n], blocks.lines[n], far, n in self._body, blocks.rank(n))
             for n, far in distances.items()
             if far <= REACH and not self._is_elsewhere(n, title)
         )
