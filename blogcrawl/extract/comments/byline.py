@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.fields.bylines import EMPHASIS, Byline, Signer, find_authors
+from blogcrawl.extract.fields.bylines import EMPHASIS, Place, Signer, authors_on
 from blogcrawl.extract.fields.datelines import machine_date, read_date
 from blogcrawl.extract.fields.names import SAYS, introduces, nickname
-from blogcrawl.extract.fields.scoring import score
+from blogcrawl.extract.fields.scoring import best
 from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.lines import Line, TextRun
@@ -24,6 +24,7 @@ _LONGEST_SENTENCE = 70  # that may be a dateline
 _END_LINES = 5  # a byline is among the first or the last few
 _DIGIT = re.compile(r"\d|\bago\b")
 _UNREAD_DATE = re.compile(rf"\d+[./-]\d+[./-]\d+|{patterns.CLOCK.pattern}|\d.*", re.I)
+_UNMARKED = ("after_by", "unmarked")
 _BOLD = EMPHASIS | {"dt", *HEADINGS}
 
 
@@ -31,6 +32,12 @@ class ShownDate(NamedTuple):
     line: Line
     iso: str | None  # None where it shows only a time, or a day that cannot be told
     text: str
+
+
+class ShownName(NamedTuple):
+    line: Line
+    text: str
+    is_marked: bool  # the markup calls it the author
 
 
 def find_date(lines: list[Line], marked: list[Element], document: Document) -> ShownDate | None:
@@ -74,7 +81,7 @@ def _taught(document: Document, text: str) -> Document:
 
 def find_author(
     lines: list[Line], date: ShownDate | None, marked: list[Element], ignored: Container[str] = ()
-) -> Byline | None:
+) -> ShownName | None:
     """The innermost of the first marked elements, or else the likeliest name near the date."""
 
     def names_in(text: str, element: Element, is_sure: bool) -> list[str]:
@@ -86,8 +93,8 @@ def find_author(
     nested = [line for e, line in shown if e is shown[0][0] or shown[0][0] in e.iterancestors()]
     for scope in (reversed(nested), _near(date, lines)):
         for line in scope:
-            if found := find_authors([_undated(line, date)], None, signer=signer):
-                return max(found, key=lambda byline: score(signer.table, byline))
+            if found := best("commenter", authors_on(_undated(line, date), signer, Place())):
+                return ShownName(line, found.value[0], found.signs.keys().isdisjoint(_UNMARKED))
     return None
 
 

@@ -63,7 +63,7 @@ def are_of_other_posts(items: Iterable[list[Element]], document: Document) -> bo
 
 
 def is_trackback(found: ParsedComment, text: str) -> bool:
-    """Its byline may say so. Else it is an excerpt, often under a bold title, of the linked page."""
+    """Its byline may say so. Else it is an excerpt of the page that its name links to."""
     if is_pingback(text) or any(patterns.NAMES_A_PINGBACK.match(n.text) for n in found.byline):
         return True
     title, *excerpt = found.text

@@ -9,11 +9,16 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from blogcrawl.extract.comments import patterns
-from blogcrawl.extract.comments.byline import ShownDate, find_author, find_date, is_button
+from blogcrawl.extract.comments.byline import (
+    ShownDate,
+    ShownName,
+    find_author,
+    find_date,
+    is_button,
+)
 from blogcrawl.extract.comments.one_line import parted
 from blogcrawl.extract.comments.parts import AUTHOR, DATE, SUBJECT, TEXT, Parts, part_named
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.fields.bylines import Byline
 from blogcrawl.extract.fields.names import SAYS
 from blogcrawl.extract.page.comment_signs import speaks_of_comments
 from blogcrawl.extract.page.document import Document
@@ -26,7 +31,6 @@ _NUMBER = re.compile(r"\d+")
 _MOST_LEVELS = 40
 _LONGEST_CONTROLS = 60
 _FEWEST_ALIKE = 3
-_UNMARKED = ("after_by", "unmarked")
 _QUOTED = frozenset(("blockquote", "pre", "figure"))
 _PARAGRAPHS = _QUOTED | {"p", "ul", "ol", "li"}
 
@@ -38,20 +42,20 @@ class ParsedComment:
     parts: Parts
     is_one_line: bool  # the page shows its byline and its text on one
     date: ShownDate | None = None
-    author: Byline | None = None
+    author: ShownName | None = None
     text: list[Line] = field(default_factory=list)
     is_text_named: bool = False
     is_only_subject: bool = False  # it has no text but a heading
 
     @property
     def name(self) -> str:
-        return self.author.value[0] if self.author else ""
+        return self.author.text if self.author else ""
 
     @property
     def author_href(self) -> str | None:
         """That of the link on the author's name."""
         for run in self.author.line.runs if self.author else ():
-            if (text := squash(run.text)) in self.name or self.name in text:
+            if self.name in (text := squash(run.text)) or self.name.startswith(text):
                 for link in (run.owner, *run.owner.iterancestors("a")):
                     if not patterns.BUTTON_URL.search(href := link.get("href", "")):
                         return href
@@ -59,7 +63,7 @@ class ParsedComment:
 
     @property
     def is_author_marked(self) -> bool:
-        return self.author is not None and self.author.signs.keys().isdisjoint(_UNMARKED)
+        return self.author is not None and self.author.is_marked
 
     @property
     def byline(self) -> list[Line]:
@@ -104,7 +108,7 @@ def _doubt_usual_names(found: list[ParsedComment]) -> None:
     """What most comments say in an author's place, in whatever language, is the theme's."""
     authors = {one: one.author for one in found if not one.is_author_marked}
     usual: set[str] = set()
-    while counts := Counter(author.value[0] for author in authors.values() if author):
+    while counts := Counter(author.text for author in authors.values() if author):
         if (commonest := counts.most_common(1)[0])[1] < _most_of(len(found)):
             break
         usual.add(commonest[0])

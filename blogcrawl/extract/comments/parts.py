@@ -57,7 +57,7 @@ class Parts:
     def _is_control(self, element: Element) -> bool:
         """Whether the element is a button or the like. Any other part is noted."""
         if (part := self._ruled.get(element)) is None:
-            part = part_named(element.tag, element.get(b"class"), element.get(b"itemprop"))
+            part = part_named(str(element.tag), element.get(b"class"), element.get(b"itemprop"))
             if part == _CONTROL:
                 return length_up_to(element, _LONGEST_CONTROL) <= _LONGEST_CONTROL
             if part is None or part in self._ruled.values() or _cites_a_work(element):
@@ -77,7 +77,7 @@ def _cites_a_work(element: Element) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def part_named(tag: object, classes: str | None, itemprop: str | None = None) -> str | None:
+def part_named(tag: str, classes: str | None, itemprop: str | None = None) -> str | None:
     if tag in ("time", "pre", "code"):
         return DATE if tag == "time" else None
     names = f"{classes or ''} {itemprop or ''}"[:LONGEST_NAMES].lower()

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -28,6 +27,7 @@ EMPHASIS = frozenset(("a", "b", "strong", "cite"))
 _PROFILE = pattern("fields.profile_urls", r"(?:https?://(?:www\.)?)?{}", lowered=True)
 _CREDIT = pattern("names.credits", r"{}\W*(?:\w+\W+)?$", lowered=True)
 _ONE_WORD = re.compile(rf"\S+?\s*(?:$|,|{SEPARATOR.pattern})|\S+ \D{{0,12}}\d")
+_BEFORE_A_TIME = re.compile(r"— (?=[^—]{1,40} @ \d)")  # as in "Filed under: Birds — ada @ 9:15"
 _LONGEST_BYLINE = 200
 _LONGEST_IN_BODY = 80
 _BESIDE_THE_DATE = 2  # such a line is as near as that, wherever the date stands
@@ -46,9 +46,12 @@ class Signer(NamedTuple):
     names_in: Callable[[str, Element, bool], list[str]]
 
 
-@dataclass(slots=True, kw_only=True)
-class Byline(FieldCandidate):
-    line: Line
+class Place(NamedTuple):
+    """Where a line stands in its scope."""
+
+    distance: float = 0
+    from_date: float = inf  # in lines
+    above: str = ""  # the line before it
 
 
 def _is_marked(element: Element) -> bool:
@@ -72,40 +75,48 @@ def may_be_byline(line: Line) -> bool:
 
 
 def find_authors(
-    lines: list[Line], dateline: Element | None, to_beat: float = 0, signer: Signer = AUTHOR
-) -> list[Byline]:
+    lines: list[Line], dateline: Element | None, to_beat: float = 0
+) -> list[FieldCandidate]:
     """It stops where no later line can score more than `to_beat`, or than one already found."""
-    lines, weights = list(filter(may_be_byline, lines)), WEIGHTS[signer.table]
+    lines = list(filter(may_be_byline, lines))
     holders = [] if dateline is None else [dateline, *islice(dateline.iterancestors(), 5)]
     date_rank = next((x.rank for holder in holders for x in lines if x.block is holder), inf)
-    below_by = {x.rank + 1 for x in lines if len(x.text) < 20 and BY.fullmatch(f"{x.text} ")}
+    texts = {line.rank: line.text for line in lines}
+    highest = WEIGHTS["authors"]["page"] + WEIGHTS["authors"]["authors_link"]
 
     def distance(line: Line) -> float:
         return min(line.distance, _BESIDE_THE_DATE if abs(line.rank - date_rank) <= 1 else inf)
 
-    found: list[Byline] = []
+    found: list[FieldCandidate] = []
     for line in sorted(lines, key=distance):
-        far, from_date = distance(line), min(abs(line.rank - date_rank), _FAR_FROM_THE_DATE)
-        base = weights["page"] + weights["distance"] * far
-        if base + weights["authors_link"] < to_beat:
+        if highest - distance(line) < to_beat:
             break
-        inline, before = line.inline(), len(found)
-        ways = [
-            _marked(line, inline, signer),
-            _worded(line, inline, signer, from_date <= 1, line.rank in below_by),
-            _in_marked_block(line, inline, signer),
-        ]
-        if base + weights["unmarked"] >= 0:
-            ways.append(_unmarked(line, inline, signer, from_date))
-        for way in ways:
-            for names, element, signs in way:
-                byline = Byline(names, "page", element, signs | {"distance": far}, line=line)
-                if names and (points := score(signer.table, byline)) >= 0:
-                    found.append(byline)
-                    to_beat = max(to_beat, points)
-            if len(found) > before:
-                break
+        place = Place(distance(line), abs(line.rank - date_rank), texts.get(line.rank - 1, ""))
+        for candidate in authors_on(line, AUTHOR, place):
+            found.append(candidate)
+            to_beat = max(to_beat, score("authors", candidate))
     return found
+
+
+def authors_on(line: Line, signer: Signer, place: Place) -> list[FieldCandidate]:
+    """The candidates of the first way that has any."""
+    inline, weights = line.inline(), WEIGHTS[signer.table]
+    ways = [
+        _marked(line, inline, signer),
+        _worded(line, inline, signer, place),
+        _in_marked_block(line, inline, signer),
+    ]
+    if weights["page"] + weights["unmarked"] >= place.distance:
+        ways.append(_unmarked(line, inline, signer, min(place.from_date, _FAR_FROM_THE_DATE)))
+    for way in ways:
+        found = []
+        for names, element, signs in way:
+            candidate = FieldCandidate(names, "page", element, signs | {"distance": place.distance})
+            if names and score(signer.table, candidate) >= 0:
+                found.append(candidate)
+        if found:
+            return found
+    return []
 
 
 def _marked(line: Line, inline: Inline, signer: Signer) -> Iterator[Finding]:
@@ -126,11 +137,10 @@ def _in_marked_block(line: Line, inline: Inline, signer: Signer) -> Iterator[Fin
             return
 
 
-def _worded(
-    line: Line, inline: Inline, signer: Signer, near_date: bool, is_below_by: bool
-) -> Iterator[Finding]:
+def _worded(line: Line, inline: Inline, signer: Signer, place: Place) -> Iterator[Finding]:
     """Names after "by" or its like in another language."""
-    text = f"by {line.text}" if is_below_by else line.spaced()
+    is_below_by = bool(BY.fullmatch(f"{place.above} "))
+    text = f"by {line.text}" if is_below_by else _BEFORE_A_TIME.sub("| by ", line.spaced())
     by = BY.search(text)
     if by is None or _CREDIT.search(before := text[: by.start()].lower()):
         return
@@ -144,9 +154,12 @@ def _worded(
     if not names or (line.block.tag == "h1" and not opens):
         return
     is_linked = element.tag == "a" or any(inline[e] == names[0] for e in inline if e.tag == "a")
-    is_plain = opens or is_linked or by[0].count(" ") > 1 or before.rstrip(" ,").endswith("|")
+    is_plain = opens or by[0].count(" ") > 1 or before.rstrip(" ,").endswith("|")
     is_name = is_linked or looks_like_name(names[0]) or bool(_ONE_WORD.match(rest))
-    is_prose = not (near_date or is_below_by or (is_plain and is_name))
+    if place.from_date <= 1 or is_below_by:
+        is_prose = not is_name and names[0].islower() and " " in names[0]
+    else:
+        is_prose = not (is_name and (is_plain or (is_linked and not line.in_body)))
     signs: dict[str, float] = {
         "after_by": 1,
         "in_the_body": line.in_body,
@@ -166,7 +179,7 @@ def _names_in(
         is_given_name = shown.istitle() and " " not in shown and rest[1:2].isupper()
         if is_inside and (element.tag in EMPHASIS or not is_given_name):
             own = signer.names_in(shown, element, True)
-            if own and any(name.startswith(own[0]) for name in names[:1]):
+            if own and (names[0] if names else text).startswith(own[0]):
                 return (names, holder) if own[0] in names and names[1:] else (own, element)
     return names, holder
 
@@ -179,14 +192,15 @@ def _unmarked(line: Line, inline: Inline, signer: Signer, from_date: float) -> I
     for owner, _, text in line.runs:
         for piece in [text] if owner.tag == "a" else SEPARATOR.split(text):
             if names := signer.names_in(piece, owner, False):
-                is_stray = line.block.tag in ("h1", "h2", "figcaption") or BY.search(line.text)
-                is_stray = is_stray or (is_in_link(owner) and not _is_persons(owner, names[0]))
-                signs = {"unmarked": 1, "far_from_the_date": 0 if is_signature else from_date}
-                yield (
-                    names,
-                    owner,
-                    signs | {"stray": bool(is_stray), "emphasised": owner.tag in EMPHASIS},
-                )
+                is_title = line.block.tag in ("h1", "h2", "figcaption")
+                is_elsewhere = is_in_link(owner) and not _is_persons(owner, names[0])
+                signs = {
+                    "unmarked": 1,
+                    "emphasised": owner.tag in EMPHASIS,
+                    "far_from_the_date": 0 if is_signature else from_date,
+                    "stray": is_title or is_elsewhere or bool(BY.search(line.text)),
+                }
+                yield names, owner, signs
 
 
 def _is_persons(link: Element, name: str) -> bool:

@@ -27,7 +27,7 @@ _HANDLE = re.compile(r"(?<=\s)@\w+")
 _BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
 # A word before a colon is the next label of the line.
 _END = pattern(
-    "names.ends", r"\s[-–—/~]\s|[|•·●»›©⋅]|::|(?:^|[\s,]){}(?!\w)|[\s,]\d|\s\w+ ?[:：](?!\S)"
+    "names.ends", r"\s[-–—/~@]\s|[|•·●»›©⋅]|::|(?:^|[\s,]){}(?!\w)|[\s,]\d|\s\w+ ?[:：](?!\S)"
 )
 # A name may have such a word in it, as in "Samir El Masri" and "Jorge el constructor".
 LINK_WORD = pattern("names.links", r"(?:^|[\s,]){}(?!\w)")

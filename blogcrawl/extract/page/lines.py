@@ -18,7 +18,7 @@ from blogcrawl.extract.page.text import BLOCKS, UNREAD, block_of, is_hidden, raw
 _BREAKS = BLOCKS | {"br", "legend"}
 _SKIPPED = UNREAD | {"form"}
 _MOST_INLINE = 40
-_PERSON_ICON = re.compile(r"(?:fa|bi|\w*icon)-(?:user|person|author)\b")
+_PERSON_ICON = re.compile(r"(?:fa|bi|\w*icon)-(?:user|person|author)\b|\bavatar\b")
 
 
 class TextRun(NamedTuple):
@@ -46,6 +46,9 @@ class Line:
         line = Line(block_of(runs[0].owner), text, rank=rank)
         line.runs = runs
         return line
+
+    def _replace(self, distance: float) -> Line:
+        return Line(self.block, self.text, distance, self.in_body, self.rank)
 
     @cached_property
     def runs(self) -> list[TextRun]:
@@ -82,7 +85,7 @@ class Line:
         return found
 
 
-def lines_in(  # noqa: C901 - it reads every comment, so it is kept flat
+def lines_in(
     parts: Sequence[Element], skip: Callable[[Element], bool] = lambda _: False
 ) -> list[Line]:
     """The lines of some siblings, without forms, hidden text and the elements to `skip`."""
