@@ -26,7 +26,8 @@ EMPHASIS = frozenset(("a", "b", "strong", "cite"))
 
 _PROFILE = pattern("fields.profile_urls", r"(?:https?://(?:www\.)?)?{}", lowered=True)
 _CREDIT = pattern("names.credits", r"{}\W*(?:\w+\W+)?$", lowered=True)
-_ONE_WORD = re.compile(rf"\S+?\s*(?:$|,|{SEPARATOR.pattern})|\S+ \D{{0,12}}\d")
+# What follows a one-word name, and no first word of a sentence: a clause's end, or soon a date.
+_AFTER_A_NAME = re.compile(rf"\s*(?:$|,|{SEPARATOR.pattern})|\D{{0,30}}\d")
 _BEFORE_A_TIME = re.compile(r"— (?=[^—]{1,40} @ \d)")  # as in "Filed under: Birds — ada @ 9:15"
 _LONGEST_BYLINE = 200
 _LONGEST_IN_BODY = 80
@@ -155,7 +156,8 @@ def _worded(line: Line, inline: Inline, signer: Signer, place: Place) -> Iterato
         return
     is_linked = element.tag == "a" or any(inline[e] == names[0] for e in inline if e.tag == "a")
     is_plain = opens or by[0].count(" ") > 1 or before.rstrip(" ,").endswith("|")
-    is_name = is_linked or looks_like_name(names[0]) or bool(_ONE_WORD.match(rest))
+    is_nickname = " " not in names[0] and _AFTER_A_NAME.match(rest, len(names[0]))
+    is_name = is_linked or is_nickname or looks_like_name(names[0])
     if place.from_date <= 1 or is_below_by:
         is_prose = not is_name and names[0].islower() and " " in names[0]
     else:
@@ -179,7 +181,7 @@ def _names_in(
         is_given_name = shown.istitle() and " " not in shown and rest[1:2].isupper()
         if is_inside and (element.tag in EMPHASIS or not is_given_name):
             own = signer.names_in(shown, element, True)
-            if own and (names[0] if names else text).startswith(own[0]):
+            if own and any(start.startswith(own[0]) for start in (text, *names[:1])):
                 return (names, holder) if own[0] in names and names[1:] else (own, element)
     return names, holder
 

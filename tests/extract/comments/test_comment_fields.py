@@ -107,6 +107,26 @@ def test_a_trackback_is_known_by_its_bold_title_and_not_by_its_ellipses():
     assert [comment.author for comment in comments_in(markup)] == ["Bo"]
 
 
+@pytest.mark.parametrize(
+    ("who", "text"),
+    [
+        ("Trackback by <a href=//b.test/>A blog</a>", "<p>The birds went up.</p>"),
+        ("<a href=//b.test/2020/on-tides/>A blog</a>", "<p><strong>Tides</strong><p>The birds…"),
+        ("<a href=//b.test/?p=7>A blog</a>", "<p>The birds went up […]</p>"),
+    ],
+    ids=["its byline says so", "a title over an excerpt", "one mark of omission"],
+)
+def test_a_trackback_needs_no_class(who, text):
+    markup = thread(LAYOUTS["unnamed"], who, text=text)
+    markup += thread(LAYOUTS["unnamed"], "<a href=//bo.test/>Bo</a>", "Cy", text=text)
+    assert [comment.author for comment in comments_in(markup)] == ["Bo", "Cy"]
+
+
+@pytest.mark.parametrize("name", ["eL", "Said Hamid", "Edward Said", "Ursula von Berg", "March"])
+def test_an_unmarked_name_may_have_a_bylines_word_in_it(name):
+    assert comments_in(thread(LAYOUTS["unnamed"], f"<b>{name}</b>", "Cy"))[0].author == name
+
+
 def test_an_empty_preview_is_no_comment():
     preview = "<div class=comment><div class=comment-content></div><p>Posted by: | </p></div>"
     assert comments_in(f"<div id=comments>{preview}</div>") == []

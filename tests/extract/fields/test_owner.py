@@ -72,6 +72,10 @@ def test_a_byline_outweighs_the_owner():
         ("Enviado por <span>admin</span> el Vie, 03/28/2014 - 04:25", ["admin"]),
         ("<a href=//talk.test>Kommentare gestellt von <b>Talk Box</b></a>", []),
         ("Protégé par <a rel=license href=//cc.test>Creative Commons</a>", []),
+        ("Posted by gull at September 17, 2020 04:56 PM", ["gull"]),
+        ("Filed under: Birds — gull @ 9:53 am", ["gull"]),
+        ("3 May 2020 <img class=avatar> <a href=/?u=7>Keeper</a>", ["Keeper"]),
+        ("3 May 2020. You agree to cookies by using this site", []),
         ("Par Margot, classé dans oiseaux", ["Margot"]),
         (
             "3 May 2020 <a href=/tag/a>by Tom Reed</a>, <a href=/tag/b>by Bo Lind</a>",
