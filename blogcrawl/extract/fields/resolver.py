@@ -58,7 +58,7 @@ def fill_entry(
             entry.published, dateline = found.value, found.element
     if not entry.authors and (found := best("authors", find_authors(lines, dateline))):
         entry.authors = found.value
-    entry.tags = entry.tags or next((found.value for found in tags.find_tags(lines)), [])
+    entry.tags = entry.tags or next((found.value for found in tags.find_tags(lines, document)), [])
 
 
 class _Resolver:
@@ -173,7 +173,7 @@ class _Resolver:
     def _tags(self) -> None:
         found = self._candidates["tags"]
         if self._post.method != "rule" or tags.may_show_more(self._result, found):
-            found += tags.find_tags(self._lines)
+            found += tags.find_tags(self._lines, self._document)
         found += [] if found else tags.tags_by_the_date(self._result, self._document)
         found += tags.tags_in_metadata(self._document)
         winner = self._settle("tags")

@@ -12,7 +12,14 @@ from blogcrawl.extract.fields.names import BY
 from blogcrawl.extract.fields.scope import ScopeLine
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.roles import roles_in, roles_of
-from blogcrawl.extract.page.text import block_of, common_ancestor, letters, lineage, text_of
+from blogcrawl.extract.page.text import (
+    block_of,
+    common_ancestor,
+    letters,
+    lineage,
+    names_of,
+    text_of,
+)
 from blogcrawl.extract.page.url_kind import leads_to_author, leads_to_tag, may_be_post, slug
 from blogcrawl.extract.page.vocabulary import pattern
 
@@ -43,12 +50,14 @@ def may_show_more(post: Draft, known: list[FieldCandidate]) -> bool:
     return any(text_of(link).strip(" #,") not in tags for link in links)
 
 
-def find_tags(lines: list[ScopeLine]) -> list[FieldCandidate]:
+def find_tags(lines: list[ScopeLine], document: Document) -> list[FieldCandidate]:
     tags: dict[Element, str] = {}
     for line in sorted((x for x in lines if x.distance <= _NEAR), key=lambda line: line.rank):
         shown = _on_line(line)
         if shown and line.distance > _WITHIN_THE_POST and _is_in_menu(line.block):
             continue
+        if line.in_body:
+            shown = {link: text for link, text in shown.items() if not _cites(link, document)}
         # Within the body, a link to a tag may be a sentence's.
         if not line.in_body or len(line.text) - len(", ".join(shown.values())) <= _LONGEST_LABEL:
             tags |= shown
@@ -73,6 +82,7 @@ def tags_by_the_date(post: Draft, document: Document) -> Iterator[FieldCandidate
 def _on_line(line: ScopeLine) -> dict[Element, str]:
     texts = ((link, text_of(link)) for link in islice(line.block.iter("a"), _MOST))
     links = {link: text for link, text in texts if text and text in line.text}
+    links = {link: text for link, text in links.items() if not is_read_more(link)}
     tags = {link: text for link, text in links.items() if _is_tag_link(link) and not BY.match(text)}
     if tags or not links:
         return tags
@@ -87,10 +97,24 @@ def _on_line(line: ScopeLine) -> dict[Element, str]:
     }
 
 
+def is_read_more(link: Element) -> bool:
+    """Drupal gives `rel=tag` to the link from a teaser to its post."""
+    holder = link.getparent()
+    return holder is not None and "readmore" in holder.get("class", "")
+
+
+def _cites(link: Element, document: Document) -> bool:
+    """Whether it leads to another site's category, or to a shop with a partner's `tag=`."""
+    url = document.absolute(link.get("href")) or ""
+    return "tag" not in link.get("rel", "") and urls.host_of(url) != urls.host_of(document.url)
+
+
 def _is_in_menu(block: Element) -> bool:
-    """A site's menu may list its categories. A post's own tags may be in a <nav> too."""
-    roles = {role for above in lineage(block)[:4] for role in roles_of(above)}
-    return "menu" in roles and "tags" not in roles
+    """A site's menu may list its categories. A post's own may be in a <nav> or a breadcrumb."""
+    holders = lineage(block)[:4]
+    roles = {role for holder in holders for role in roles_of(holder)}
+    is_trail = any("breadcrumb" in names_of(holder) for holder in holders)
+    return "menu" in roles and "tags" not in roles and not is_trail
 
 
 def _is_tag_link(link: Element) -> bool:

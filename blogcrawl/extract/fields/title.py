@@ -41,7 +41,7 @@ def find_titles(document: Document, scope: PostScope) -> list[FieldCandidate]:
     candidates = []
     for number, found in placed:
         signs = found.signs | {"masthead": number in mastheads}
-        if number > scope.prose_start:
+        if number > scope.prose_start and not _opens_the_text(number, scope):
             signs["below_the_body" if number > scope.end else "amid_the_text"] = 1
         else:
             between = max(blocks.rank(scope.start) - blocks.rank(number), 0)
@@ -50,6 +50,16 @@ def find_titles(document: Document, scope: PostScope) -> list[FieldCandidate]:
     if (winner := best("title", candidates)) and winner.element is not None:
         winner.value, winner.element = _trimmed(document, winner.value, winner.element)
     return candidates
+
+
+def _opens_the_text(number: int, scope: PostScope) -> bool:
+    """Text that lies loose in the body's element is that element's line, wherever it stands."""
+    heading, holder = scope.blocks.elements[number], scope.blocks.elements[scope.prose_start]
+    if heading.getparent() is not holder or (holder.text or "").strip():
+        return False
+    return not any(
+        text_of(e) or (e.tail or "").strip() for e in heading.itersiblings(preceding=True)
+    )
 
 
 def _tops(

@@ -5,6 +5,7 @@ import pytest
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields.declared import site_name
 from blogcrawl.extract.fields.resolver import Evidence, fill_entry, resolve
+from blogcrawl.extract.fields.selected import field_value
 from blogcrawl.extract.page.parsing import fragment
 from tests.support.markup import HOME, PROSE, html_page
 
@@ -164,3 +165,35 @@ def test_a_category_in_the_sites_menu_is_no_tag_but_one_in_the_posts_own_nav_is(
     page = html_page(menu + post, TITLE, URL)
     body = page.root.findall(".//*[@id='b']")
     assert resolve(page, Draft("structure", body=body)).tags == ["Sea"]
+
+
+def test_a_category_in_a_breadcrumb_trail_is_a_tag():
+    trail = "<div class=breadcrumbs><a href=/>Home</a> » <a href=/category/sea/>Sea</a></div>"
+    post = f"<div><h1>Spring tides</h1><div id=b><p>{PROSE * 3}</p></div></div>"
+    page = html_page(trail + post, TITLE, URL)
+    body = page.root.findall(".//*[@id='b']")
+    assert resolve(page, Draft("structure", body=body)).tags == ["Sea"]
+
+
+def test_a_link_from_the_body_to_another_sites_category_is_no_tag():
+    shop = "<p><a href='http://shop.test/item?id=7&tag=shore-21'>Buy the almanac</a></p>"
+    own = "<p><a href='http://search.test/tag/moon' rel=tag>moon</a> <a href=/tag/sea>sea</a></p>"
+    page = html_page(f"<h1>Spring tides</h1><div id=b><p>{PROSE}</p>{shop}{own}</div>", TITLE, URL)
+    body = page.root.findall(".//*[@id='b']")
+    assert resolve(page, Draft("structure", body=body)).tags == ["moon", "sea"]
+
+
+def test_a_teasers_link_to_its_post_is_no_tag():
+    more = "<li class=node-readmore><a href=/tides/ rel=tag>Подробнее о приливах</a></li>"
+    links = fragment(f"<ul>{more}<li><a href=/sea rel=tag>sea</a></li></ul>")
+    page, entry = html_page("", TITLE, HOME), Draft("date")
+    fill_entry(entry, page, [links])
+    assert entry.tags == field_value("tags", list(links.iter("a")), page) == ["sea"]
+
+
+def test_a_heading_over_loose_text_is_not_amid_it():
+    post = f"<div id=b><h3>Spring tides</h3>{PROSE * 3}<p>{PROSE}</p></div>"
+    page = html_page(f"<h1>Shore Notes</h1>{post}", "<title>Shore Notes: Spring tides</title>", URL)
+    found = resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']")))
+    assert found.title == "Spring tides"
+    assert "amid_the_text" not in found.candidates["title"][0].signs
