@@ -27,9 +27,13 @@ def extract_post(content: str | bytes, url: str) -> Post | None:
     """The one post of the page at `url`, or None where it has none."""
     try:
         document = Document(_resource(content, url))
-        if len(page_kind(document).entries) > 1:
-            return None
-        return _single(single.find_post(document), document)
+        entries = page_kind(document).entries
+        draft = (
+            single.find_post_beside(entries, document)
+            if entries[1:]
+            else single.find_post(document)
+        )
+        return _single(draft, document)
     except UnreadableError:
         return None
 

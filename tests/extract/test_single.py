@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blogcrawl import extract_post
+from blogcrawl import extract_post, extract_posts
 from blogcrawl.errors import UnreadableError
 from blogcrawl.extract import single
 from blogcrawl.extract.body import render
@@ -74,12 +74,23 @@ def test_the_run_of_paragraphs_works_alone():
     assert (draft.method, draft.title, text.count("Day")) == ("iepad", "Tides", 5)
 
 
-def test_an_index_page_is_not_one_text_of_teasers():
-    teasers = (
-        f'<div><h2><a href="/2020/w{n}/">Walk {n}</a></h2><p>{n} May 2020</p><p>{PROSE}</p></div>'
-        for n in range(1, 7)
+def teasers(count):
+    return "".join(
+        f"<div><h2><a href=/2020/w{n}/>Walk {n}</a></h2><p>{n} May 2020</p><p>{PROSE * 2}</div>"
+        for n in range(1, count + 1)
     )
-    assert extract_post(f"<title>Shore</title>{MENU}<div>{''.join(teasers)}</div>", HOME) is None
+
+
+@pytest.mark.parametrize("url", [HOME, f"{HOME}my-odd-corner/"])
+def test_an_index_page_is_not_one_text_of_teasers(url):
+    assert extract_post(f"<title>Shore</title>{MENU}<div>{teasers(6)}</div>", url) is None
+
+
+def test_a_post_is_found_beside_a_longer_list_of_others():
+    html = f"<aside>{MENU}</aside><div>{teasers(9)}</div><article>{paragraphs(1, 5)}</article>"
+    url = f"{HOME}spring-tides-again/"
+    assert len(extract_posts(html, url)) == 9
+    assert extract_post(html, url).text.count("Day") == 5
 
 
 @pytest.mark.parametrize(
