@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
+from blogcrawl.extract.comments.byline import is_button
 from blogcrawl.extract.comments.false_positives import (
     are_of_other_posts,
     holds_the_post,
+    is_another_post,
     is_date_or_control,
     is_teaser,
     links_on,
@@ -17,7 +19,7 @@ from blogcrawl.extract.comments.false_positives import (
 )
 from blogcrawl.extract.comments.labels import counters_on, is_posts_title, labels_on, reply_forms
 from blogcrawl.extract.comments.named import is_in_sidebar, named_areas, named_elements
-from blogcrawl.extract.comments.pagination import is_this_post, post_at
+from blogcrawl.extract.comments.pagination import is_this_post
 from blogcrawl.extract.comments.parse_comment import ParsedComment
 from blogcrawl.extract.comments.parts import AUTHOR, DATE
 from blogcrawl.extract.draft import Element
@@ -26,7 +28,6 @@ from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, lineage, text_of
 from blogcrawl.extract.page.vocabulary import entries
 from blogcrawl.extract.records.segmenter import Record
-from blogcrawl.urls import host_of
 
 _HINTS = entries("comment_names.hints")
 _SHORT_LINE = 32
@@ -84,8 +85,7 @@ def _answer_a_post(
     if 4 * sum(map(_is_plain, sample)) < 3 * len(sample) or not (first.date and first.date.iso):
         return False
     start, end = index.position[items[0][0]], index.end(items[-1][-1])
-    is_announced = any(index.position[label] < start for label in document.once(labels_on))
-    if not is_announced and not all(_has_only_own_links(found, document) for found in sample):
+    if not all(_has_only_own_links(found, document) for found in sample):
         return False
     inner = (element for node in first.nodes for element in islice(node.iter(), _NEAR))
     has_button = any(_is_reply_button(element.text or "") for element in inner)
@@ -174,15 +174,9 @@ def _has_only_own_links(found: ParsedComment, document: Document) -> bool:
     """Whether its byline links only to the author, its own buttons, and where it was first said."""
     for link in (link for line in found.byline for link in links_on(line.runs)):
         href, label = link.get("href", ""), text_of(link)
-        if patterns.BUTTON_URL.search(href) or "comment" in href:
-            continue
         if patterns.looks_dated(label):
-            is_on_site = post_at(href, document).startswith(host_of(document.url))
-            is_own = is_this_post(href, document) or (_is_timed(found) and not is_on_site)
-        else:
-            is_title = any(e.tag in HEADINGS[:3] for e in islice(link.iterancestors(), 2))
-            is_author = label == found.name and not is_title
-            is_own = is_author or is_date_or_control(label)
-        if not is_own:
+            if is_another_post(href, document) and not patterns.BUTTON_URL.search(href):
+                return False
+        elif not (label == found.name or is_date_or_control(label) or is_button(link)):
             return False
     return True

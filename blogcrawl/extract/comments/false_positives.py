@@ -76,18 +76,24 @@ def is_trackback(found: ParsedComment, text: str) -> bool:
 
 
 def is_teaser(found: ParsedComment, document: Document) -> bool:
-    """Whether its text is a link, or a headline in its byline leads to another post."""
+    """Whether its text is a link, or its byline leads to another post or to that one's comments."""
     for line in found.text[:1]:
         if len(links_on(line.runs)) == len(line.runs):
             return not line.text.startswith(("http", "www.", "@"))
     for line in (*found.byline, *found.text[:1]):
-        for link in links_on(line.runs[:1]):
-            label, href = text_of(link), link.get("href")
-            if len(label.split()) > 3 and not is_date_or_control(label):
-                is_on_site = post_at(href, document).startswith(host_of(document.url))
-                if is_on_site and not is_this_post(href, document):
+        for link in links_on(line.runs):
+            label, href = text_of(link), link.get("href", "")
+            is_headline = line.text.startswith(label) and len(label.split()) > 3
+            if href.endswith("#comments") or (is_headline and not is_date_or_control(label)):
+                if is_another_post(href, document):
                     return True
     return False
+
+
+def is_another_post(href: str, document: Document) -> bool:
+    """Whether the link leads to any other page of the site."""
+    is_on_site = post_at(href, document).startswith(host_of(document.url))
+    return is_on_site and not is_this_post(href, document)
 
 
 def links_on(runs: list[TextRun]) -> list[Element]:

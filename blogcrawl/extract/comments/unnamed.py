@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
@@ -32,6 +33,7 @@ _MOST_SERIES = 8
 _STRAYS = 0.2  # the share of a series that may be dates within the comments' texts
 _FEWEST_WORDS = 4  # fewer may be a badge or a button beside the author's name
 _LONGEST_DATE_LINE = 120
+_LONGEST_RUN = 400  # with its indents
 _LEVELS = {"label": 3, "counter": 5, "form": 2}  # above each, within which the comments lie
 _NO_BYLINES = frozenset(("pre", "code", "option", "textarea", "head", "h1", "figcaption"))
 _PROSE = re.compile(r"://|©|[^\W\d]{3}[.!?]$")
@@ -78,19 +80,20 @@ def _series(document: Document, body: Sequence[Element]) -> Iterator[tuple[list[
     if not bylines:
         return
     dividers = [*document.once(labels_on)] or [*document.once(counters_on)]
-    dividers += body[-1:]
     for form in document.once(reply_forms)[-1:]:
         above = form.getprevious()
         dividers.append(above if above is not None and speaks_of_comments(text_of(above)) else form)
-    edges = sorted((order_of(TextRun(e, e), index), index.position[e]) for e in dividers)
+    # Each edge is a place in the text, the position of its element, and whether it is a label.
     in_body = index.span(body) if body else Span(0, 0)
+    edges = [(order_of(TextRun(e, e), index), index.position[e], True) for e in dividers]
+    edges += [(order_of(TextRun(e, e), index), in_body.end, False) for e in body[-1:]]
+    edges = [((0, 0), 0, False), *sorted(edges), ((len(index.elements) + 1, 0), len(index.elements), False)]
     series = defaultdict(list)
     for run in bylines[:MAX_BYLINES]:
         place = order_of(run, index)
-        number = bisect_right(edges, (place, len(index.elements)))
-        start = edges[number - 1][0][0] if number else 0
-        end = edges[number][1] if edges[number:] else len(index.elements)
-        is_labelled = number > 0 and edges[number - 1][1] > in_body.start
+        number = bisect_right(edges, place, key=lambda edge: edge[0])
+        ((start, _), label, is_labelled), (_, end, _) = edges[number - 1 : number + 1]
+        is_labelled &= label > in_body.start
         if place[0] <= end and (is_labelled or start >= in_body.end):
             series[Span(start, end), is_labelled, _build(run)].append(run)
 
@@ -149,35 +152,35 @@ def _bylines(span: Span, document: Document) -> Iterator[TextRun]:
     """The runs of text that show something like a date, or end in "wrote:"."""
     index, skipped_to = document.index, 0
     # An article, too, may quote what someone said. Without dates, only a form tells them apart.
-    test = _is_byline if document.once(reply_forms) else _looks_dated
+    has_form = bool(document.once(reply_forms))
     for place, element in enumerate(index.elements[span.start : span.end], span.start):
         if place < skipped_to:
             continue
         if (tag := element.tag) in _NO_BYLINES:
             skipped_to = index.end(element)
-        elif tag == "time" or ((text := element.text) and not text.isspace() and test(text)):
+        elif tag == "time" or ((text := element.text) and _is_byline(text[:_LONGEST_RUN], has_form)):
             yield TextRun(element, None, element.text or "")
-        if (tail := element.tail) and not tail.isspace() and test(tail):
+        if (tail := element.tail) and _is_byline(tail[:_LONGEST_RUN], has_form):
             yield TextRun(next(element.iterancestors(), element), element, tail)
 
 
-def _is_byline(text: str) -> bool:
-    return _looks_dated(text) or _ends_in_verb(text)
+@lru_cache(maxsize=4096)  # most runs are white space, or the theme's own words
+def _is_byline(text: str, may_be_undated: bool) -> bool:
+    text = text.strip()
+    return _is_dateline(text) or (may_be_undated and _ends_in_verb(text))
 
 
-def _looks_dated(text: str) -> bool:
-    if len(text := text.strip()) < 3:
-        return False
+def _is_dateline(text: str) -> bool:
     if ": " in text and (opening := patterns.DATE_AND_COLON.search(text, 0, LONGEST_DATE)):
         text = text[: opening.end()]
     is_short = len(text) <= _LONGEST_DATE_LINE
-    return bool(is_short and patterns.looks_dated(text) and not _PROSE.search(text))
+    return is_short and patterns.looks_dated(text) and not _PROSE.search(text)
 
 
 def _ends_in_verb(text: str) -> bool:
     text = text.rstrip()
     is_open = len(text) <= LONGEST_DATE and text.endswith((":", "…", "..."))
-    return is_open and bool(SAYS.search(text)) and not _looks_dated(text)
+    return is_open and bool(SAYS.search(text)) and not patterns.looks_dated(text)
 
 
 def _build(run: TextRun) -> tuple[object, ...]:

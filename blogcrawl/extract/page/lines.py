@@ -47,9 +47,6 @@ class Line:
         line.runs = runs
         return line
 
-    def _replace(self, distance: float) -> Line:
-        return Line(self.block, self.text, distance, self.in_body, self.rank)
-
     @cached_property
     def runs(self) -> list[TextRun]:
         """The index keeps none, so they are read when asked for. A bar stands for a line break."""
