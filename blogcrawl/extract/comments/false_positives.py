@@ -64,7 +64,8 @@ def are_of_other_posts(items: Iterable[list[Element]], document: Document) -> bo
 
 def is_trackback(found: ParsedComment, text: str) -> bool:
     """Its byline may say so. Else it is an excerpt of the page that its name links to."""
-    if is_pingback(text) or any(patterns.NAMES_A_PINGBACK.match(n.text) for n in found.byline):
+    signed = (part.line.text for part in (found.author, found.date) if part)
+    if is_pingback(text) or any(map(patterns.NAMES_A_PINGBACK.match, signed)):
         return True
     title, *excerpt = found.text
     has_title = bool(excerpt) and all(run.owner.tag == "strong" for run in title.runs)

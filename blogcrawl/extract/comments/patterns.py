@@ -18,7 +18,7 @@ OF_OTHER_POSTS = pattern("comments.of_other_posts")
 SPEECH = re.compile(rf"\b{_SAYS}\b", re.I)
 REPLY = re.compile(rf"\W*{_REPLY}(?![a-z])", re.I)
 CONTROL = pattern("comments.controls", rf"[\W\d_]*+(?:(?:{_REPLY}|{{}})[\W\d]*+){{0,8}}")
-NAMES_A_PINGBACK = re.compile(r"[\W\d]*+(?:ping|track)back(?:\s?:|\s\w{2,4}\b|$)", re.I)
+NAMES_A_PINGBACK = re.compile(r"[\W\d]*+(?:ping|track)back\b", re.I)
 REMOVED = pattern("comments.removed", r"\W*{}\W*")
 CLOCK = re.compile(r"\b\d\d?[:h]\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?", re.I)
 # Each opens with a digit or a letter, to which a search can skip.

@@ -87,7 +87,11 @@ def _series(document: Document, body: Sequence[Element]) -> Iterator[tuple[list[
     in_body = index.span(body) if body else Span(0, 0)
     edges = [(order_of(TextRun(e, e), index), index.position[e], True) for e in dividers]
     edges += [(order_of(TextRun(e, e), index), in_body.end, False) for e in body[-1:]]
-    edges = [((0, 0), 0, False), *sorted(edges), ((len(index.elements) + 1, 0), len(index.elements), False)]
+    edges = [
+        ((0, 0), 0, False),
+        *sorted(edges),
+        ((len(index.elements) + 1, 0), len(index.elements), False),
+    ]
     series = defaultdict(list)
     for run in bylines[:MAX_BYLINES]:
         place = order_of(run, index)
@@ -158,7 +162,9 @@ def _bylines(span: Span, document: Document) -> Iterator[TextRun]:
             continue
         if (tag := element.tag) in _NO_BYLINES:
             skipped_to = index.end(element)
-        elif tag == "time" or ((text := element.text) and _is_byline(text[:_LONGEST_RUN], has_form)):
+        elif tag == "time" or (
+            (text := element.text) and _is_byline(text[:_LONGEST_RUN], has_form)
+        ):
             yield TextRun(element, None, element.text or "")
         if (tail := element.tail) and _is_byline(tail[:_LONGEST_RUN], has_form):
             yield TextRun(next(element.iterancestors(), element), element, tail)

@@ -158,7 +158,7 @@ def _worded(line: Line, inline: Inline, signer: Signer, place: Place) -> Iterato
     is_plain = opens or by[0].count(" ") > 1 or before.rstrip(" ,").endswith("|")
     is_nickname = " " not in names[0] and _AFTER_A_NAME.match(rest, len(names[0]))
     is_name = is_linked or is_nickname or looks_like_name(names[0])
-    if place.from_date <= 1 or is_below_by:
+    if (place.from_date <= 1 and not line.in_body) or is_below_by:
         is_prose = not is_name and names[0].islower() and " " in names[0]
     else:
         is_prose = not (is_name and (is_plain or (is_linked and not line.in_body)))
