@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from blogcrawl.model import Comment
 
@@ -12,8 +13,7 @@ from blogcrawl.model import Comment
 _PINGBACK = re.compile(r"\[(?:…|\.\.\.)\].*\[(?:…|\.\.\.)\]|(?:Pingback|Trackback)\s?:.*", re.S)
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(NamedTuple):
     comment: Comment
     key: str | None = None
     parent_key: str | None = None
@@ -36,7 +36,7 @@ def merged(pages: Sequence[CommentPage]) -> list[Comment]:
         same = (comment.id, comment.author, comment.id or comment.published, comment.text)
         keys[reply.key] = firsts.setdefault(same, reply).key
     replies = [
-        replace(r, parent_key=r.parent_key and keys.get(r.parent_key)) for r in firsts.values()
+        Reply(r.comment, r.key, r.parent_key and keys.get(r.parent_key)) for r in firsts.values()
     ]
     return threaded(oldest_first(replies) if len(pages) > 1 else replies)
 

@@ -54,9 +54,13 @@ def _rendered(parsed: ParsedComment, document: Document) -> Body:
     first, last = parsed.text[0].runs[0], parsed.text[-1].runs[-1]
     holder = common_ancestor([first.owner, last.owner])
     others = [run for line in parsed.byline for run in line.runs]
-    start, end = index.span(parsed.nodes)
-    around = (e for e in lineage(holder) if start <= index.position[e] < end)
-    whole = list(takewhile(lambda e: not any(index.holds(e, run.owner) for run in others), around))
+    (start, end), places = index.span(parsed.nodes), [index.position[run.owner] for run in others]
+
+    def holds_only_text(element: Element) -> bool:
+        own = range(index.position[element], index.end(element))
+        return start <= own.start < end and not any(map(own.__contains__, places))
+
+    whole = list(takewhile(holds_only_text, chain([holder], holder.iterancestors())))
     if whole:  # a lone paragraph or link keeps its tag
         container = next((e for e in whole if e.tag in _CONTAINERS), whole[-1])
         return render_elements([container], document.base_url, left_out)

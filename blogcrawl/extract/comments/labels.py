@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.comments.pagination import is_this_post
@@ -24,11 +24,12 @@ _PLAIN_LABELS = ("div", "p", "b", "strong", "td", "legend", "font")
 def labels_on(document: Document) -> list[Element]:
     """Headings such as "3 comments", in document order. Call it through `document.once`."""
     # An engine's themes mark a heading as one. A hand-made page may just print it in bold.
-    tags = HEADINGS[1:] if document.engine else HEADINGS[1:] + _PLAIN_LABELS
-    found = list(islice(filter(is_label, document.root.iter(*tags)), _MOST_LABELS))
     if document.engine:
-        named = (e for e in document.index.named_with(["omments"])[:_MOST_LABELS] if e.tag == "div")
-        found += filter(is_label, named)
+        plain = [e for e in document.index.named_with(["omments"]) if e.tag == "div"]
+    else:
+        plain = list(document.root.iter(*_PLAIN_LABELS))
+    short = [e for e in plain if not (t := e.text) or (len(t) < LONGEST_LABEL and not t.isspace())]
+    found = islice(filter(is_label, chain(document.root.iter(*HEADINGS[1:]), short)), _MOST_LABELS)
     labels = (label for label in found if not is_posts_title(label, document))
     return sorted(labels, key=lambda label: document.index.position[label])
 

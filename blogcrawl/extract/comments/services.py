@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -35,14 +36,21 @@ def service_of(document: Document) -> Service | None:
             return _ghost(site, post, document)
         if "remark_config" in texts[script] and (service := _remark42(texts[script], document)):
             return service
-    names = document.index.names
-    if "isso-thread" in names:
-        return _isso(document.index.called("isso-thread")[0], snippets, document)
-    code = " ".join([script.get(b"src") or texts[script] for script in snippets])
+    index = document.index
+    if "isso-thread" in index.all_names and (threads := index.called("isso-thread")):
+        return _isso(threads[0], snippets, document)
+    loaded = {sign for s in snippets for sign in _signs_in(s.get(b"src") or texts[s])}
     for sign, name in _SIGNS:
-        if sign[1:] in names if sign[0] == "#" else sign in code:
+        if sign in loaded or (
+            sign[0] == "#" and sign[1:] in index.all_names and index.called(sign[1:])
+        ):
             return Service(name)
     return None
+
+
+@lru_cache(maxsize=256)  # a blog's pages have the same scripts
+def _signs_in(code: str) -> list[str]:
+    return [sign for sign, _ in _SIGNS if sign[0] != "#" and sign in code]
 
 
 def _ghost(site: str, post: str, document: Document) -> Service:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from math import inf
 from typing import NamedTuple
@@ -29,8 +30,10 @@ _CREDIT = pattern("names.credits", r"{}\W*(?:\w+\W+)?$", lowered=True)
 # What follows a one-word name, and no first word of a sentence: a clause's end, or soon a date.
 _AFTER_A_NAME = re.compile(rf"\s*(?:$|,|{SEPARATOR.pattern})|\D{{0,30}}\d")
 _BEFORE_A_TIME = re.compile(r"— (?=[^—]{1,40} @ \d)")  # as in "Filed under: Birds — ada @ 9:15"
+_find_by = lru_cache(maxsize=1024)(BY.search)  # most lines near a post are the theme's
 _LONGEST_BYLINE = 200
 _LONGEST_IN_BODY = 80
+_LONGEST_BY = 20
 _BESIDE_THE_DATE = 2  # such a line is as near as that, wherever the date stands
 _FAR_FROM_THE_DATE = 4  # lines
 
@@ -140,9 +143,9 @@ def _in_marked_block(line: Line, inline: Inline, signer: Signer) -> Iterator[Fin
 
 def _worded(line: Line, inline: Inline, signer: Signer, place: Place) -> Iterator[Finding]:
     """Names after "by" or its like in another language."""
-    is_below_by = bool(BY.fullmatch(f"{place.above} "))
+    is_below_by = len(place.above) < _LONGEST_BY and bool(BY.fullmatch(f"{place.above} "))
     text = f"by {line.text}" if is_below_by else _BEFORE_A_TIME.sub("| by ", line.spaced())
-    by = BY.search(text)
+    by = _find_by(text)
     if by is None or _CREDIT.search(before := text[: by.start()].lower()):
         return
     for link in (element for element in inline if element.tag == "a"):
@@ -200,7 +203,7 @@ def _unmarked(line: Line, inline: Inline, signer: Signer, from_date: float) -> I
                     "unmarked": 1,
                     "emphasised": owner.tag in EMPHASIS,
                     "far_from_the_date": 0 if is_signature else from_date,
-                    "stray": is_title or is_elsewhere or bool(BY.search(line.text)),
+                    "stray": is_title or is_elsewhere or bool(_find_by(line.text)),
                 }
                 yield names, owner, signs
 

@@ -21,8 +21,10 @@ _URL_OR_TAG = re.compile(
     re.I,
 )
 _PLAIN_NAME = re.compile(r"[^\W\d]+(?: [^\W\d]+)?")
-_HAN_NAME = re.compile(rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}")  # a space, as only in names
-_KOREAN_NAME = re.compile("[김이박최정강조윤장임한오서신권황안송류홍][가-힣]{2}")
+_IN_NAMES = str.maketrans("", "", ".-'")
+_EAST_ASIAN_NAME = re.compile(  # a space, as only in names, or a common Korean surname
+    rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}|[김이박최정강조윤장임한오서신권황안송류홍][가-힣]{{2}}"
+)
 _HANDLE = re.compile(r"(?<=\s)@\w+")
 _BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
 # A word before a colon is the next label of the line.
@@ -56,7 +58,11 @@ _EDGES = ' \t,;:：-–—|/"“”<>*'
 
 def author_names(text: str) -> list[str]:
     """The names alone: no "by", role, date, URL or contact link."""
-    text = squash(text[:_LONGEST_BYLINE])
+    return [*_author_names(squash(text[:_LONGEST_BYLINE]))]
+
+
+@lru_cache(maxsize=1024)  # a blog has few authors
+def _author_names(text: str) -> list[str]:
     if _PLAIN_NAME.fullmatch(text) and _may_be_name(text) and not BY.match(text):
         return [text]
     text = _HANDLE.sub("", _URL_OR_TAG.sub("", text)).strip(_EDGES)
@@ -131,8 +137,7 @@ def _may_be_name(text: str) -> bool:
 def looks_like_name(text: str) -> bool:
     """Whether a text that nothing marks as a name has the shape of one."""
     parts = text.split()
-    capitals = sum(part[0].isupper() for part in parts)
-    plain = all(part.replace(".", "").replace("-", "").replace("'", "").isalpha() for part in parts)
-    if _HAN_NAME.fullmatch(text) or _KOREAN_NAME.fullmatch(text):
-        return True
-    return 2 <= len(parts) <= 4 and plain and capitals >= max(2, len(parts) - 1)
+    if 2 <= len(parts) <= 4 and "".join(parts).translate(_IN_NAMES).isalpha():
+        if sum(part[0].isupper() for part in parts) >= max(2, len(parts) - 1):
+            return True
+    return bool(_EAST_ASIAN_NAME.fullmatch(text))
