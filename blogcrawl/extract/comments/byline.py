@@ -89,7 +89,13 @@ def find_author(
         return [name] if name and name not in ignored else []
 
     signer = Signer("commenter", marked.__contains__, names_in)
-    shown = [(e, line) for e, line, _ in _shown(marked[:8], lines) if _is_at_an_end(line, lines)]
+    shown = [
+        (element, line)
+        for element, line, runs in _shown(marked[:8], lines)
+        # Themes put the author's name in <cite>, and commenters a title within their sentence.
+        if _is_at_an_end(line, lines)
+        and (element.attrib or runs == line.runs or _is_no_sentence(line))
+    ]
     nested = [line for e, line in shown if e is shown[0][0] or shown[0][0] in e.iterancestors()]
     for scope in (reversed(nested), _near(date, lines)):
         for line in scope:

@@ -13,7 +13,7 @@ from blogcrawl.extract.comments import patterns
 from blogcrawl.extract.comments.parse_comment import ParsedComment
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.lines import TextRun
+from blogcrawl.extract.page.lines import order_of
 from blogcrawl.extract.page.text import common_ancestor, lineage
 from blogcrawl.extract.reply import Reply
 from blogcrawl.model import Comment
@@ -65,7 +65,12 @@ def _rendered(parsed: ParsedComment, document: Document) -> Body:
         container = next((e for e in whole if e.tag in _CONTAINERS), whole[-1])
         return render_elements([container], document.base_url, left_out)
     copy = etree.Element("div")
-    children = _children_between(holder, first, last)
+    (after, _), (before, _) = order_of(first, index), order_of(last, index)
+    children = [
+        child
+        for child in (parsed.nodes if holder is parsed.nodes[0].getparent() else holder)
+        if index.holds(child, first.owner) or after <= index.position[child] < before
+    ]
     copy.extend(map(deepcopy, children))
     copies = dict(zip((e for c in children for e in c.iter()), copy.iterdescendants(), strict=True))
     if children and not (last.owner is holder and last.after is children[-1]):
@@ -77,23 +82,6 @@ def _rendered(parsed: ParsedComment, document: Document) -> Body:
             copies[run.owner].text = run.text
     copy.text = first.text if first.owner is holder else None
     return render_elements([copy], document.base_url, {copies[e] for e in left_out if e in copies})
-
-
-def _children_between(holder: Element, first: TextRun, last: TextRun) -> list[Element]:
-    """The holder's children from one run of text to another."""
-    start, end = (
-        run.after
-        if run.owner is holder
-        else next(e for e in lineage(run.owner) if e.getparent() is holder)
-        for run in (first, last)
-    )
-    if end is None or (start is end and first.owner is holder):
-        return []
-    following = iter(holder) if start is None else start.itersiblings()
-    children = [] if start is None or first.owner is holder else [start]
-    while end not in children[-1:]:
-        children.append(next(following))
-    return children
 
 
 def _id_of(parsed: ParsedComment) -> str | None:

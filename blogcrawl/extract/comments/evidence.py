@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
@@ -17,20 +16,18 @@ from blogcrawl.extract.comments.false_positives import (
     links_on,
     may_be_the_post,
 )
-from blogcrawl.extract.comments.labels import counters_on, is_posts_title, labels_on, reply_forms
+from blogcrawl.extract.comments.labels import counters_on, is_label, is_posts_title, reply_forms
 from blogcrawl.extract.comments.named import is_in_sidebar, named_areas, named_elements
 from blogcrawl.extract.comments.pagination import is_this_post
 from blogcrawl.extract.comments.parse_comment import ParsedComment
-from blogcrawl.extract.comments.parts import AUTHOR, DATE
 from blogcrawl.extract.draft import Element
-from blogcrawl.extract.page.comment_signs import comment_count, comment_link
+from blogcrawl.extract.page.comment_signs import comment_link
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, lineage, text_of
 from blogcrawl.extract.page.vocabulary import entries
 from blogcrawl.extract.records.segmenter import Record
 
 _HINTS = entries("comment_names.hints")
-_SHORT_LINE = 32
 _LONGEST_PREAMBLE = 400  # between the label and the first comment
 _SHORTEST_POST = 200
 _NEAR = 60  # elements
@@ -51,8 +48,9 @@ def hinted_elements(document: Document) -> list[Element]:
 def are_comments(sample: list[ParsedComment], records: list[Record], document: Document) -> bool:
     """`sample` is the first of `records`, parsed."""
     index, first, items = document.index, sample[0], [record.nodes for record in records]
-    above = list(_texts_above(first.nodes[0], document))
-    heading = next((text for text, owner in above if owner.tag in HEADINGS), "")
+    start = index.position[first.nodes[0]]
+    above = index.elements[max(0, start - _NEAR) : start][::-1]
+    heading = next((text_of(element) for element in above if element.tag in HEADINGS), "")
     if patterns.PINGBACK.match(heading.lstrip("0123456789 ")) or holds_the_post(items[0], document):
         return False
     teasers = sum(is_teaser(found, document) for found in sample)
@@ -64,17 +62,29 @@ def are_comments(sample: list[ParsedComment], records: list[Record], document: D
     if len(records) == 1 and may_be_the_post(first, document):
         return False
     is_in_area = any(index.holds(area, items[-1][-1]) for area in document.once(named_areas))
-    says_so = any(patterns.COMMENT_BY.match(line.text) for line in first.byline)
-    if is_in_area or says_so or _is_counted(above, len(records), document):
+    if is_in_area or any(patterns.COMMENT_BY.match(line.text) for line in first.byline):
         return True
-    prose = index.prose_between(0, index.position[first.nodes[0]])
-    if _is_labelled(above, document):
-        if len(records) > 1 or _is_timed(first):
-            return bool(prose or heading)
+    prose = index.prose_between(0, start)
+    if _is_announced(above, len(records), document):
         # One byline under some paragraphs that have no element is likelier the post's own.
         is_footer = first.nodes[1:] and first.lines[0] in first.text
-        return bool(prose) and _is_plain(first) and not is_footer
+        return len(records) > 1 or _is_timed(first) or (_is_plain(first) and not is_footer)
     return bool(prose) and _answer_a_post(sample, items, prose, document)
+
+
+def _is_announced(above: list[Element], count: int, document: Document) -> bool:
+    """Whether a label stands just above, or their number does under the post's text."""
+    index, is_counted = document.index, False
+    for element in above:
+        prose = index.prose_between(index.position[element], index.position[above[0]] + 1)
+        if is_counted and prose:
+            return True
+        if element.tag != "a" and is_label(element) and not is_posts_title(element, document):
+            return prose <= _LONGEST_PREAMBLE
+        if element.tag in HEADINGS:
+            break
+        is_counted = is_counted or document.once(counters_on).get(element) == count
+    return False
 
 
 def _answer_a_post(
@@ -82,66 +92,22 @@ def _answer_a_post(
 ) -> bool:
     """Whether texts that no label announces answer the `prose` characters above them."""
     index, first = document.index, sample[0]
-    if 4 * sum(map(_is_plain, sample)) < 3 * len(sample) or not (first.date and first.date.iso):
+    are_plain = 4 * sum(map(_is_plain, sample)) >= 3 * len(sample)
+    if not are_plain or not all(_has_only_own_links(found, document) for found in sample):
         return False
-    start, end = index.position[items[0][0]], index.end(items[-1][-1])
-    if not all(_has_only_own_links(found, document) for found in sample):
-        return False
-    inner = (element for node in first.nodes for element in islice(node.iter(), _NEAR))
-    has_button = any(_is_reply_button(element.text or "") for element in inner)
+    inner = (element.text or "" for node in first.nodes for element in islice(node.iter(), _NEAR))
+    has_button = any(map(patterns.REPLY.fullmatch, map(str.strip, inner)))
     is_hinted = any(index.holds(hint, items[0][0]) for hint in document.once(hinted_elements))
-    forms = (index.position[form] for form in document.once(reply_forms))
-    is_over_form = any(0 <= form - end < _FORM_REACH for form in forms)
+    gaps = (index.position[form] - index.end(items[-1][-1]) for form in document.once(reply_forms))
+    is_over_form = any(0 <= gap < _FORM_REACH for gap in gaps)
     if len(items) == 1:
-        is_marked = first.parts.named[AUTHOR] and first.parts.named[DATE]
-        is_answer = has_button or (is_over_form and _speaks(first))
-        is_answer &= prose >= _SHORTEST_POST
-        return is_answer or bool(is_hinted and (is_marked or _is_timed(first)))
+        is_answer = (has_button or (is_over_form and _speaks(first))) and prose >= _SHORTEST_POST
+        return is_answer or (is_hinted and (first.is_author_marked or _is_timed(first)))
     # Dated quotations in a post have its prose between them.
     between = index.prose_between(index.end(items[0][-1]), index.position[items[1][0]])
     if between or (prose < _SHORTEST_POST and not _is_timed(first)):
         return False
-    are_several = len({found.name for found in sample if found.author}) > 1
-    return are_several or is_hinted or has_button or is_over_form
-
-
-def _texts_above(element: Element, document: Document) -> Iterator[tuple[str, Element]]:
-    """The nearest runs of text before the element, each with the element that it is in or after."""
-    index = document.index
-    start = index.position[element]
-    for near in reversed(index.elements[max(0, start - _NEAR) : start]):
-        for text in (near.tail if index.end(near) <= start else None, near.text):
-            if text and (text := text.strip()):
-                yield text, near
-
-
-def _is_labelled(above: list[tuple[str, Element]], document: Document) -> bool:
-    """Whether a label stands just above, in a heading or as a line of its own."""
-    labels, length = document.once(labels_on), 0
-    for text, owner in above:
-        if any(document.index.holds(label, owner) for label in labels):
-            return True
-        is_label = comment_count(text) or patterns.is_bare_label(text[:_SHORT_LINE])
-        if is_label and owner.tag != "a" and not is_posts_title(owner, document):
-            return length < _LONGEST_PREAMBLE / 4
-        length += len(text)
-        if length > _LONGEST_PREAMBLE or owner.tag in HEADINGS:
-            break
-    return False
-
-
-def _is_counted(above: list[tuple[str, Element]], count: int, document: Document) -> bool:
-    """Whether their number stands just above: under the post's text, and not under its title."""
-    is_counted = False
-    for text, owner in above:
-        if owner.tag in HEADINGS or len(text) > 2 * _SHORT_LINE:
-            return is_counted and owner.tag not in HEADINGS
-        is_counted = is_counted or document.once(counters_on).get(owner) == count
-    return False
-
-
-def _is_reply_button(text: str) -> bool:
-    return len(text := text.strip()) < _SHORT_LINE and bool(patterns.REPLY.fullmatch(text))
+    return len({found.name for found in sample}) > 1 or is_hinted or has_button or is_over_form
 
 
 def _speaks(found: ParsedComment) -> bool:

@@ -14,6 +14,7 @@ from blogcrawl.extract.comments.false_positives import (
     may_be_the_post,
 )
 from blogcrawl.extract.comments.parse_comment import ParsedComment, Thread
+from blogcrawl.extract.comments.parts import TEXT
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.lines import TextRun
@@ -61,18 +62,6 @@ def named_comments(document: Document) -> list[ParsedComment]:
             if (merit := _merit(thread.parsed(_SAMPLE), document)) > highest:
                 best, highest = thread, merit
     return _filled(best) if best else []
-
-
-def lone_comment(document: Document) -> list[ParsedComment]:
-    """An element that is named as a comment and reads fully as one, with no list around it."""
-    for thread in reversed(document.once(_threads)):
-        if len(thread.records) == 1 and _may_be_comments(thread, document):
-            (found,) = thread.parsed()
-            # The parts of an author's own dated remark have no names.
-            if _fullness(found) == _FULL and (found.is_author_marked or found.is_text_named):
-                if not may_be_the_post(found, document):
-                    return [found]
-    return []
 
 
 def is_in_sidebar(element: Element) -> bool:
@@ -141,20 +130,24 @@ def _merit(sample: list[ParsedComment], document: Document) -> int:
     """How fully the first few read as comments."""
     first, fullness = sample[0].nodes[0], list(map(_fullness, sample))
     is_in_area = any(document.index.holds(area, first) for area in document.once(named_areas))
-    if is_in_area or _is_numbered(first):
+    if is_in_area or patterns.ITEM_ID.fullmatch(first.get("id", "")[:80]):
         return max(fullness)
-    return min(fullness) if sample[1:] else 0
+    if sample[1:]:
+        return min(fullness)
+    # With no list around it, only named parts tell it from an author's own dated remark.
+    is_whole = sample[0].is_author_marked and len(sample[0].parts.named[TEXT]) == 1
+    return (
+        _FULL
+        if is_whole and fullness == [_FULL] and not may_be_the_post(sample[0], document)
+        else 0
+    )
 
 
 def _fullness(found: ParsedComment) -> int:
     if not found.text:
         return 0
     is_named = bool(found.author and (found.date or found.is_author_marked))
-    return 2 * is_named + bool(found.date and (is_named or _is_numbered(found.nodes[0])))
-
-
-def _is_numbered(element: Element) -> bool:
-    return bool(patterns.ITEM_ID.fullmatch(element.get("id", "")[:80]))
+    return 2 * is_named + bool(found.date)
 
 
 def _thread(elements: Iterable[Element], document: Document) -> Thread:

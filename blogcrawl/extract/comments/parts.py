@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Container
 from functools import lru_cache
 
-from blogcrawl.extract.comments.patterns import looks_dated
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.selectors import first_match
@@ -17,7 +16,6 @@ AUTHOR, DATE, TEXT, SUBJECT = "author", "date", "text", "subject"
 
 _CONTROL = "control"
 _LONGEST_CONTROL = 80
-_MOST_BYLINE_WORDS = 4  # besides the name and the date
 _LAST_WORD = r"{}(?:\s|$)"
 _BY_CLASS = (
     (_CONTROL, pattern("comment_names.control", r"(?:^|[\s_-]){}(?:[\s_-]|$)", lowered=True)),
@@ -60,20 +58,10 @@ class Parts:
             part = part_named(str(element.tag), element.get(b"class"), element.get(b"itemprop"))
             if part == _CONTROL:
                 return length_up_to(element, _LONGEST_CONTROL) <= _LONGEST_CONTROL
-            if part is None or part in self._ruled.values() or _cites_a_work(element):
+            if part is None or part in self._ruled.values():
                 return False
         self.named[part].append(element)
         return False
-
-
-def _cites_a_work(element: Element) -> bool:
-    """Themes put the author's name in <cite>, and commenters a title within their sentence."""
-    if element.tag != "cite" or element.attrib:
-        return False
-    previous, parent = element.getprevious(), next(element.iterancestors())
-    before, after = (parent.text if previous is None else previous.tail) or "", element.tail or ""
-    words = (text.split() for text in (before, after) if not looks_dated(text))
-    return sum(map(len, words)) > _MOST_BYLINE_WORDS
 
 
 @lru_cache(maxsize=1024)

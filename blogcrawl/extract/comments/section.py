@@ -14,7 +14,6 @@ from blogcrawl.extract.comments.json_comments import embedded_comments
 from blogcrawl.extract.comments.labels import is_label, reply_forms
 from blogcrawl.extract.comments.named import (
     has_named_pingbacks,
-    lone_comment,
     named_areas,
     named_comments,
 )
@@ -57,7 +56,7 @@ def find_comments(document: Document, body: Sequence[Element] = ()) -> CommentSe
 
 
 def _section(document: Document, body: Sequence[Element] = ()) -> CommentSection:
-    found = named_comments(document) or unnamed_comments(document, body) or lone_comment(document)
+    found = named_comments(document) or unnamed_comments(document, body)
     shown = composed([one for one in found if _is_worth_keeping(one)], document)
     embedded, service = embedded_comments(document), service_of(document)
     more_pages = comment_pages(document) + embedded.more_pages

@@ -55,8 +55,7 @@ def _thread_at(marks: list[TextRun], within: Span, document: Document) -> Thread
             break
         thread = Thread(records, document)
         sample = thread.parsed(_JUDGED)
-        signed = (c for c, r in zip(sample, records, strict=False) if _is_signed_at(r.mark, c))
-        whole = [found for found in signed if found.author and found.text]
+        whole = [found for found in sample if found.is_signed and found.author and found.text]
         if 2 * len(whole) > len(sample):
             if not are_comments(sample, records, document):
                 break
@@ -65,12 +64,6 @@ def _thread_at(marks: list[TextRun], within: Span, document: Document) -> Thread
                 return thread
             terse = terse or thread
     return terse
-
-
-def _is_signed_at(mark: TextRun, found: ParsedComment) -> bool:
-    """Whether the comment's byline is the one that it was found by."""
-    runs = (run for line in found.byline for run in line.runs)
-    return found.is_signed and any(mark.owner in lineage(run.owner)[:3] for run in runs)
 
 
 def _series(document: Document, body: Sequence[Element]) -> Iterator[tuple[list[TextRun], Span]]:

@@ -18,7 +18,6 @@ from blogcrawl.extract.page.vocabulary import pattern
 _FOOTER_LINES = 8
 _LAST_LINES = 2
 _LONGEST_NOTICE = 200
-_LONGEST_WORD = 20
 _MOST_LINKS = 1000
 _YEAR = re.compile(r"\d{4}")
 _COPYRIGHT = re.compile(r"©|\([cC]\)|\b[Cc]opyright\b")
@@ -39,7 +38,7 @@ def site_owner(document: Document, scope: PostScope) -> list[FieldCandidate]:
     name = next(_copyright_holders(scope), None) or _POSSESSIVE.sub("", site)
     if not (looks_like_name(name) and author_names(name) == [name]):
         return []
-    if max(map(len, name.split())) > _LONGEST_WORD or _ORGANISATION.search(name.lower()):
+    if _ORGANISATION.search(name.lower()):
         return []
     hrefs = "\n".join(
         a.get("href", "") for a in islice(document.root.iter("a"), _MOST_LINKS)
