@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blogcrawl.extract.explain import explain
+from blogcrawl.extract.page.url_kind import url_kind
 from blogcrawl.extract.page_kind import page_kind
 from tests.support.listings import (
     HOME,
@@ -351,3 +352,38 @@ def test_explain_shows_why_an_entrys_title_won():
     assert '"Walk 1"' in lines[winner]
     assert "usual_place +10.0" in lines[winner + 1]
     assert '"Sea"' in lines[winner + 2]
+
+
+def test_untitled_posts_of_one_day_are_parted_by_their_footers():
+    post = "<blockquote>{lines}</blockquote><div class=comments><a href='javascript:c()'></a></div>"
+    dates = (day(0), "", day(1))
+    days = (f"<div class=day>{date}</div>{entry(post, n)}" for n, date in enumerate(dates))
+    found = find_listing(page("".join(days)))
+    assert [draft.published for draft in found] == [day(n).isoformat() for n in (0, 0, 1)]
+    assert [text(draft) for draft in found] == ["\n\n".join(paragraphs(n)) for n in range(3)]
+
+
+def test_one_date_heads_several_posts_whose_titles_are_bold_anchors():
+    post = "<p><a name=p{n}><b>{title}</b></a></p>{body}"
+    days = f"<h2>{day(0)}</h2>{entry(post, 0)}{entry(post, 1)}<h2>{day(1)}</h2>{entry(post, 2)}"
+    assert [draft.title for draft in find_listing(page(days))] == [title(n) for n in range(3)]
+
+
+def test_a_months_only_post_needs_neither_a_title_nor_a_link():
+    post = entry("<div><div class=day>{date}</div><blockquote>{lines}</blockquote></div>", 0)
+    found = find_listing(page(post, f"{HOME}2021_09_01_archive.html"))
+    assert heads(found) == [(None, None, day(0).isoformat())]
+    assert find_listing(page(post, f"{HOME}{day(0):%Y/%m/%d}/")) == []
+
+
+def test_a_months_only_post_has_its_title_over_its_date_and_its_link_on_its_time():
+    post = (
+        "<div><h2>{title}</h2><h3>{date}</h3><div>{body}</div><p><a href=/7.html>9:15 PM</a></div>"
+    )
+    found = find_listing(page(entry(post, 0), f"{HOME}2021_09.html"))
+    assert heads(found) == [(f"{HOME}7.html", title(0), day(0).isoformat())]
+
+
+def test_a_post_may_be_named_for_a_year():
+    assert url_kind(f"{HOME}archives/2011/02/2010.html").period is None
+    assert url_kind(f"{HOME}archives/2010.html").period == "2010"

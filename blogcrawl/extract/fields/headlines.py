@@ -31,6 +31,7 @@ _MOST_HEADINGS = 150
 _MOST_INNER_BLOCKS = 8
 _BOLD = ("b", "big", "font", "strong")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_SHORT_WEEKDAY = re.compile(r"[^\W\d]{2,3}\.?,\s*")
 _TIME_AT_AN_END = re.compile(r"^\W{0,3}\d\d?:\d\d\W{1,4}|\W{1,4}\d\d?:\d\d\W{0,3}$")
 _TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
 _SITE_NAME = re.compile(r"site[-_]?(?:title|name)|logo|brand")
@@ -53,7 +54,8 @@ def shows_a_year(line: str) -> bool:
 def is_only_a_date(document: Document, text: str) -> bool:
     for start, end, _ in document.dates.find(text, document.fetched) if shows_a_year(text) else ():
         rest = f"{text[:start]} {text[end:]}"
-        return len(letters := "".join(words(rest))) < 2 or is_weekday(rest) or is_weekday(letters)
+        is_short = len(letters := "".join(words(rest))) < 2 or _SHORT_WEEKDAY.fullmatch(rest)
+        return bool(is_short) or is_weekday(rest) or is_weekday(letters)
     return False
 
 

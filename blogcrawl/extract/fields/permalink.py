@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
@@ -20,6 +21,7 @@ from blogcrawl.extract.page.vocabulary import pattern
 
 PERMALINK_LABEL = pattern("listings.permalink")
 _DOWNLOAD = pattern("listings.downloads", r"{}")
+_TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?", re.I)
 _LINKS_AT_EACH_END = 12  # a permalink stands in an entry's header or footer
 
 
@@ -81,13 +83,13 @@ def _own_hosts(document: Document) -> set[str]:
 
 
 def labelled_permalink(scope: EntryScope) -> EntryLink | None:
-    """The page that the entry's date, its "#", its "read more" or its comment count leads to."""
+    """Where the entry's date or time, its "#", its "read more" or its comment count leads."""
     votes: Counter[str] = Counter()
     links, date = [*filter(scope.is_own, scope.links)], scope.date
     for link in links:
         if PERMALINK_LABEL.search(link.label) or "bookmark" in link.element.get("rel", ""):
             votes[link.page] += 4
-        elif date and date.text and date.text in link.label:
+        elif (date and date.text and date.text in link.label) or _TIME.fullmatch(link.label):
             votes[link.page] += 3
         elif is_read_more(link.label, link.url):
             votes[link.page] += 2

@@ -174,7 +174,7 @@ class _Resolver:
         found = self._candidates["tags"]
         if self._post.method != "rule" or tags.may_show_more(self._result, found):
             found += tags.find_tags(self._lines, self._document)
-        found += [] if found else tags.tags_by_the_date(self._result, self._document)
+        found += tags.tags_by_the_date(self._result, self._document, found)
         found += tags.tags_in_metadata(self._document)
         winner = self._settle("tags")
         if winner and winner.source != "user":

@@ -64,19 +64,26 @@ def find_tags(lines: list[ScopeLine], document: Document) -> list[FieldCandidate
     return [FieldCandidate(cleaned(tags.values()), "page", next(iter(tags)))] if tags else []
 
 
-def tags_by_the_date(post: Draft, document: Document) -> Iterator[FieldCandidate]:
-    """Categories at bare paths: links in the dateline whose last segment spells their text."""
-    if (dateline := post.sources.get("published")) is None:
-        return
-    tags = []
-    for link in islice(block_of(dateline).iter("a"), _MOST_BY_THE_DATE):
-        text, key = text_of(link), urls.page_key(document.absolute(link.get("href")) or "")
+def tags_by_the_date(
+    post: Draft, document: Document, known: list[FieldCandidate]
+) -> list[FieldCandidate]:
+    """Categories at bare paths: links in the dateline whose last segment spells their text.
+
+    Beside known tags, they count only in a row with one of those.
+    """
+    dateline, tags = post.sources.get("published"), []
+    anchors = () if dateline is None else islice(block_of(dateline).iter("a"), _MOST_BY_THE_DATE)
+    links = {text_of(link): link for link in anchors}
+    holders = {links[tag].getparent() for found in known for tag in found.value if tag in links}
+    for text, link in links.items():
+        if known and link.getparent() not in holders:
+            continue
+        key = urls.page_key(document.absolute(link.get("href")) or "")
         is_spelled = text[:1].isalpha() and letters(text) == letters(slug(key))
         is_other = letters(text) not in map(letters, (post.title or "", *post.authors))
         if is_spelled and is_other and urls.host_of(key) == urls.host_of(document.url):
             tags += [text] if may_be_post(key) else []
-    if tags:
-        yield FieldCandidate(cleaned(tags), "page")
+    return [FieldCandidate(cleaned(tags), "page")] if tags else []
 
 
 def _on_line(line: ScopeLine) -> dict[Element, str]:
@@ -111,10 +118,10 @@ def _cites(link: Element, document: Document) -> bool:
 
 def _is_in_menu(block: Element) -> bool:
     """A site's menu may list its categories. A post's own may be in a <nav> or a breadcrumb."""
-    holders = lineage(block)[:4]
-    roles = {role for holder in holders for role in roles_of(holder)}
-    is_trail = any("breadcrumb" in names_of(holder) for holder in holders)
-    return "menu" in roles and "tags" not in roles and not is_trail
+    holders = lineage(block)[:6]
+    if any(roles_of(e) & {"tags", "meta"} or "breadcrumb" in names_of(e) for e in holders):
+        return False
+    return any("menu" in roles_of(holder) for holder in holders[:4])
 
 
 def _is_tag_link(link: Element) -> bool:

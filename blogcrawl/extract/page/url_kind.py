@@ -143,7 +143,9 @@ def is_paged(key: str) -> bool:
 def period(key: str) -> str | None:
     """ "2024" or "2024-03" for the archive of that year or month."""
     found = None if is_paged(key) or _has_headline(key) else _PERIOD.search(key)
-    return "-".join(filter(None, found.groups())) if found else None
+    if found is None or _DAY.search(key, 0, found.start()):  # a post may be named for a year
+        return None
+    return "-".join(filter(None, found.groups()))
 
 
 def day_in(key: str) -> str | None:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from blogcrawl import urls
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.dates import DatedNode
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import HEADINGS, lineage, text_of
-from blogcrawl.extract.page.url_kind import leads_to_tag
+from blogcrawl.extract.page.url_kind import leads_to_tag, period
 from blogcrawl.extract.records.dating import datelines
 from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.records.own_post import BYLINE_REACH, headings_on
@@ -50,13 +51,17 @@ def lone_records(dates: list[DatedNode], document: Document) -> Iterator[Record]
     marks = [(dated.element, dated) for dated in islice(below, _MOST_LONE)]
     for mark, dated in marks or [(h, None) for h in document.once(headings_on).teasers[:1]]:
         following = mark.getnext()
-        if dated and mark.tag in HEADINGS and following is not None and index.prose_in(following):
+        is_first = mark.tag in HEADINGS and not any(
+            e.tag in HEADINGS for e in islice(mark.itersiblings(preceding=True), 1)
+        )
+        if dated and is_first and following is not None and index.prose_in(following):
             yield Record([mark, following], TextRun(mark), date=dated)
             continue
         headed, others = _around(mark, document)
         if any(index.holds(holder, heading) for holder in headed[:1] for heading in repeated):
             continue
         holders = headed[:3] or [e for e in others if _has_title(e, mark)][:1]
+        holders = holders or (others if dated and period(urls.page_key(document.url)) else [])
         most = max(map(index.prose_in, holders), default=0)
         for holder in islice((e for e in holders if 2 * index.prose_in(e) >= most), 1):
             yield Record([holder], TextRun(mark), date=dated)

@@ -12,7 +12,7 @@ from blogcrawl.extract.page.comment_signs import COMMENT_ANCHOR, comment_link
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.roles import is_aside
 from blogcrawl.extract.page.text import common_ancestor, lineage, raw_text, squash, words
-from blogcrawl.extract.page.url_kind import date_in_url, is_under, url_kind
+from blogcrawl.extract.page.url_kind import date_in_url, is_under, period, url_kind
 from blogcrawl.extract.records.dating import datelines
 from blogcrawl.extract.records.excerpts import body_length
 from blogcrawl.extract.records.own_post import BYLINE_REACH, headings_on, texts_outside
@@ -71,8 +71,8 @@ class ListOnPage:
             return "it stands in a sidebar, a menu or a footer"
         if self._prose <= _NOTE * len(entries) and _most(map(_is_goods_or_thread, self._records)):
             return "it lists products or forum threads"
-        if is_dated and (period := self._page.period):
-            if not _most((entry.published or "").startswith(period) for entry in entries):
+        if is_dated and (span := self._page.period):
+            if not _most((entry.published or "").startswith(span) for entry in entries):
                 return "its dates are not those of the page's URL"
         day = date_in_url(self._document.url) or ""
         is_of_its_day = is_dated and any((e.published or "").startswith(day) for e in entries)
@@ -114,10 +114,11 @@ class ListOnPage:
         return share >= (0.1 if self._page.is_archive else 0.2 if self._page.is_front else 0.3)
 
     def _are_texts(self, entries: list[Draft]) -> bool:
-        """Posts without pages of their own: nearly all are dated, on several days."""
+        """Posts without pages of their own: nearly all are dated, on several days or in a month."""
+        fewest = 1 if period(urls.page_key(self._document.url)) else 2
         pairs = [*zip(entries, self._records, strict=True)]
         days = Counter(e.published if _has_a_text(r, e.title or "") else None for e, r in pairs)
-        if days.pop(None, 0) > len(entries) / 5 or len(days) < 2 or not self._has_text:
+        if days.pop(None, 0) > len(entries) / 5 or len(days) < fewest or not self._has_text:
             return False
         return _most(entry.title or _opens_with_date(record) for entry, record in pairs)
 

@@ -197,3 +197,13 @@ def test_a_heading_over_loose_text_is_not_amid_it():
     found = resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']")))
     assert found.title == "Spring tides"
     assert "amid_the_text" not in found.candidates["title"][0].signs
+
+
+def test_categories_in_a_row_with_the_feeds_one_are_tags_too():
+    row = "in <a href=/sea/>sea</a>, <a href=/night-sky/>night sky</a>"
+    below = f"<div>3 May 2020 <span>{row}</span> <b><a href=/neap-tides/>Neap tides</a></b></div>"
+    assert settled(below=below, listed=Draft("feed", tags=["sea"])).tags == ["sea", "night sky"]
+
+
+def test_a_date_after_a_short_weekday_is_no_title():
+    assert settled("<h1>Sat, 2 May 2020</h1>", head="").title is None
