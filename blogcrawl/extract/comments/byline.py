@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from blogcrawl.extract.comments import patterns
+from blogcrawl.extract.comments.controls import is_button
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.bylines import EMPHASIS, Place, Signer, authors_on
 from blogcrawl.extract.fields.datelines import machine_date, read_date
@@ -44,8 +45,9 @@ def find_date(lines: list[Line], marked: list[Element], document: Document) -> S
     """The markup's date, or else the line that is most nearly a date and nothing else."""
     for element, line, runs in _shown(marked[:3], lines):
         text = squash(" ".join([run.text for run in runs]))
+        _learn_order(text, document)
         values = (machine_date(document, e, text) for e in islice(element.iter(), 3))
-        if iso := next(filter(None, values), None) or read_date(_taught(document, text), text):
+        if iso := next(filter(None, values), None) or read_date(document, text):
             return ShownDate(line, iso, text)
 
     def doubt(date: ShownDate) -> tuple[bool, bool, bool, int]:
@@ -54,29 +56,28 @@ def find_date(lines: list[Line], marked: list[Element], document: Document) -> S
         return not date.iso, not patterns.CLOCK.search(line), is_in_text, len(line) - len(date.text)
 
     at_ends = (line for line in lines if _is_at_an_end(line, lines) and _DIGIT.search(line.text))
-    return min(
-        filter(None, (_date_on(line, document) for line in at_ends)), key=doubt, default=None
-    )
+    dates = (_date_on(line, document) for line in at_ends)
+    return min(filter(None, dates), key=doubt, default=None)
 
 
 def _date_on(line: Line, document: Document) -> ShownDate | None:
     if len(line.text) > _LONGEST_SENTENCE and SENTENCE_END.search(line.text):
         return None
+    _learn_order(line.text, document)
     # Only a style sheet may part the date from the name before it.
     for text in dict.fromkeys((line.text, line.spaced())):
-        for date in _taught(document, text).dates.find(text, document.fetched):
+        for date in document.dates.find(text, document.fetched):
             return ShownDate(line, date.iso, text[date.start : date.end])
     shown = patterns.looks_dated(line.text) and _UNREAD_DATE.search(line.text)
     return ShownDate(line, None, shown[0]) if shown else None
 
 
-def _taught(document: Document, text: str) -> Document:
+def _learn_order(text: str, document: Document) -> None:
     """One comment's 25/03 tells what another's 03/04 means."""
     if document.dates.day_first is None and patterns.NUMERIC_DATE.search(text):
         document.dates.observe(text)
         if document.dates.is_undecided(text):
             dates_on(document)  # learns from the page's other dates, and from its language
-    return document
 
 
 def find_author(
@@ -110,11 +111,10 @@ def _near(date: ShownDate | None, lines: list[Line]) -> Iterator[Line]:
         yield from (line for line in lines[:1] + lines[-1:] if lines[1:] and introduces(line.text))
         return
     dated, below = date.line, lines[date.line.rank + 1 :]
+    apart = [r for r in dated.runs if date.text not in squash(r.text) and not is_button(r.owner)]
     if introduces(dated.text.replace(date.text, "")):
         yield dated
-    elif apart := [
-        r for r in dated.runs if not (date.text in squash(r.text) or is_button(r.owner))
-    ]:
+    elif apart:
         yield Line.of(apart, dated.rank)
     # Above a closing date, a short line may as well be the comment's greeting.
     opens = any(not patterns.CONTROL.fullmatch(line.text[:_LONGEST_SENTENCE]) for line in below[:3])
@@ -130,13 +130,12 @@ def _undated(line: Line, date: ShownDate | None) -> Line:
     """With a bar in place of the date, which may take part of a run or several."""
     if date is None or line.rank != date.line.rank:
         return line
-    runs = [TextRun(owner, after, squash(text)) for owner, after, text in line.runs]
-    is_split = not any(date.text in run.text for run in runs)
-    for number, (owner, after, text) in enumerate(runs):
-        if date.text in text or (is_split and text in date.text):
-            runs[number] = TextRun(
-                owner, after, "|" if is_split else text.replace(date.text, " | ")
-            )
+    texts = [squash(run.text) for run in line.runs]
+    if any(date.text in text for text in texts):
+        texts = [text.replace(date.text, " | ") for text in texts]
+    else:
+        texts = ["|" if text in date.text else text for text in texts]
+    runs = [TextRun(r.owner, r.after, text) for r, text in zip(line.runs, texts, strict=True)]
     return Line.of(runs, line.rank)
 
 
@@ -148,14 +147,6 @@ def _commenter(text: str, element: Element, is_sure: bool) -> str | None:
     is_link = element.tag == "a" and not is_button(element) and "://" not in text
     name = nickname(text, is_sure, is_bare=is_link)
     return None if any(map(patterns.CONTROL.fullmatch, (name or "", text[:80]))) else name
-
-
-def is_button(owner: Element) -> bool:
-    """Whether it is a link that acts on the comment or leads to it, or lies right inside one."""
-    link = owner if owner.tag == "a" else owner.getparent()
-    if link is None or link.tag != "a":
-        return False
-    return bool(patterns.BUTTON_URL.search(link.get("href", "")))
 
 
 def _shown(

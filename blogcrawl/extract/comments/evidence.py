@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from blogcrawl.extract.comments import patterns
-from blogcrawl.extract.comments.byline import is_button
+from blogcrawl.extract.comments.controls import is_button
 from blogcrawl.extract.comments.false_positives import (
     are_of_other_posts,
     holds_the_post,

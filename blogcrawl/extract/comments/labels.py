@@ -72,4 +72,4 @@ def _is_labelling(text: str) -> bool:
     if not LABEL.search(text, 0, LONGEST_LABEL) or patterns.OF_OTHER_POSTS.search(text[:20]):
         return False
     fits = len(text.split()) <= _MOST_LABEL_WORDS or bool(_QUOTES_A_TITLE.search(text))
-    return fits and text[0] != "#" and not patterns.COMMENT_BY.match(text)  # these head just one
+    return fits and not patterns.COMMENT_BY.match(text)  # which heads just one

@@ -14,13 +14,12 @@ from blogcrawl.extract.comments.byline import (
     ShownName,
     find_author,
     find_date,
-    is_button,
 )
+from blogcrawl.extract.comments.controls import LONGEST_CONTROLS, without_controls
 from blogcrawl.extract.comments.one_line import parted
 from blogcrawl.extract.comments.parts import AUTHOR, DATE, SUBJECT, TEXT, Parts, part_named
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.names import SAYS
-from blogcrawl.extract.page.comment_signs import speaks_of_comments
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.lines import Line, lines_in
 from blogcrawl.extract.page.shapes import shape_of
@@ -29,7 +28,6 @@ from blogcrawl.extract.records.segmenter import Record
 
 _NUMBER = re.compile(r"\d+")
 _MOST_LEVELS = 40
-_LONGEST_CONTROLS = 60
 _FEWEST_ALIKE = 3
 _QUOTED = frozenset(("blockquote", "pre", "figure"))
 _PARAGRAPHS = _QUOTED | {"p", "ul", "ol", "li"}
@@ -95,7 +93,7 @@ class Thread:
         parts = Parts(record.nodes, self._starts, self._document)
         lines = lines_in(record.nodes, parts.is_left_out)
         lines = lines if record.lines is None else record.lines
-        said = _without_controls(lines) if len(lines) <= _FEWEST_ALIKE else []
+        said = without_controls(lines) if len(lines) <= _FEWEST_ALIKE else []
         halves = parted(said[0]) if len(said) == 1 else []
         for rank, line in enumerate(lines := halves or lines):
             line.rank = rank
@@ -131,9 +129,8 @@ def _named_text(comment: ParsedComment, document: Document) -> list[Line]:
     holds, byline = document.index.holds, _signed_lines(comment)
     for element in comment.parts.named[TEXT][:6]:
         named = [line for line in comment.lines if holds(element, line.runs[-1].owner)]
-        is_in_byline = any(holds(author, element) for author in comment.parts.named[AUTHOR][:1])
-        if named and not is_in_byline and byline.isdisjoint(line.rank for line in named):
-            return _without_controls(named) or named[:1]
+        if named and byline.isdisjoint(line.rank for line in named):
+            return without_controls(named) or named[:1]
     return []
 
 
@@ -156,7 +153,7 @@ def _find_unnamed_texts(found: list[ParsedComment]) -> None:
             lines = max(own, key=weight)
             best = max((slots[line] for line in lines), key=lengths.__getitem__)
             numbers = [number for number, line in enumerate(lines) if slots[line] == best]
-            comment.text = _without_controls(lines[numbers[0] : numbers[-1] + 1])
+            comment.text = without_controls(lines[numbers[0] : numbers[-1] + 1])
             comment.is_only_subject = best == SUBJECT
 
 
@@ -164,7 +161,7 @@ def _stretches(comment: ParsedComment) -> list[list[Line]]:
     """The lines between those of the byline."""
     bounds = [-1, *sorted(_signed_lines(comment)), len(comment.lines)]
     between = (comment.lines[start + 1 : end] for start, end in pairwise(bounds))
-    return list(filter(None, map(_without_controls, between)))
+    return list(filter(None, map(without_controls, between)))
 
 
 def _slot(line: Line, comment: ParsedComment) -> object:
@@ -198,38 +195,8 @@ def _drop_theme_lines(texts: list[list[Line]]) -> None:
 
 def _may_be_a_widget(line: Line) -> bool:
     is_marked = line.runs[0].owner.tag not in BLOCKS or _NUMBER.search(line.text)
-    return len(line.text) <= _LONGEST_CONTROLS and bool(is_marked)
+    return len(line.text) <= LONGEST_CONTROLS and bool(is_marked)
 
 
 def _most_of(count: int) -> float:
     return max(_FEWEST_ALIKE, 0.75 * count)
-
-
-def _without_controls(lines: list[Line]) -> list[Line]:
-    start, end = 0, len(lines)
-    while end and _is_controls(lines[end - 1]):
-        end -= 1
-    while start < end and (
-        _is_verb(lines[start]) or (start < end - 1 and _is_controls(lines[start]))
-    ):
-        start += 1
-    return lines[start:end]
-
-
-def _is_verb(line: Line) -> bool:
-    return len(line.text) <= _LONGEST_CONTROLS and bool(SAYS.match(line.text))
-
-
-def _is_controls(line: Line) -> bool:
-    """Whether it holds only buttons, numbers and the names of fields."""
-    if len(line.text) > _LONGEST_CONTROLS:
-        return False
-    tag = line.runs[0].owner.tag
-    if tag == "a" and patterns.REPLY.match(line.text):
-        return True
-    if tag in HEADINGS and speaks_of_comments(line.text):
-        return True
-    unlinked = [run.text for run in line.runs if not is_button(run.owner)]
-    if not patterns.CONTROL.fullmatch(patterns.CLOCK.sub("", " ".join(unlinked))):
-        return False
-    return len(unlinked) < len(line.runs) or tag != "p"  # a paragraph of "+1" is the comment

@@ -67,11 +67,11 @@ def _is_marked(element: Element) -> bool:
     )
 
 
-AUTHOR = Signer(
-    "authors",
-    _is_marked,
-    lambda text, _, is_sure: author_names(text) if is_sure or looks_like_name(squash(text)) else [],
-)
+def _authors_in(text: str, _: Element, is_sure: bool) -> list[str]:
+    return author_names(text) if is_sure or looks_like_name(squash(text)) else []
+
+
+_AUTHOR = Signer("authors", _is_marked, _authors_in)
 
 
 def may_be_byline(line: Line) -> bool:
@@ -96,7 +96,7 @@ def find_authors(
         if highest - distance(line) < to_beat:
             break
         place = Place(distance(line), abs(line.rank - date_rank), texts.get(line.rank - 1, ""))
-        for candidate in authors_on(line, AUTHOR, place):
+        for candidate in authors_on(line, _AUTHOR, place):
             found.append(candidate)
             to_beat = max(to_beat, score("authors", candidate))
     return found
@@ -165,13 +165,9 @@ def _worded(line: Line, inline: Inline, signer: Signer, place: Place) -> Iterato
         is_prose = not is_name and names[0].islower() and " " in names[0]
     else:
         is_prose = not (is_name and (is_plain or (is_linked and not line.in_body)))
-    signs: dict[str, float] = {
-        "after_by": 1,
-        "in_the_body": line.in_body,
-        "in_a_sentence": is_prose,
-    }
+    signs = {"in_the_body": line.in_body, "in_a_sentence": is_prose, "amid_a_line": not opens}
     is_tag = leads_to_tag(element.get("href", ""))  # a tag's place in the line varies
-    yield names, line.block if is_tag else element, signs | {"amid_a_line": not opens}
+    yield names, line.block if is_tag else element, {"after_by": 1, **signs}
 
 
 def _names_in(

@@ -12,9 +12,11 @@ from blogcrawl.extract.page.vocabulary import choice, pattern
 BY = pattern("names.by", r"(?<!\w){}(?:\s*[:：]\s*|\s+)")
 SEPARATOR = re.compile(r"\s[-–—/]\s|[|•·●]")
 SAYS = pattern("names.says", r"(?:^|\s){}\W*$")
+
 _LONGEST_BYLINE = 300
 _LONGEST_NAME = 50
 _MOST_WORDS = 6
+_MOST_NICKNAME_WORDS = {False: 5, True: 12}  # by whether something says that it is a name
 _URL_OR_TAG = re.compile(
     r"https?://\S+|\bwww\.\S+|<?[\w.+-]+(?:@|\s*[\[({]at[\])}]\s*)[\w-]+(?:(?:\.|\s*[\[({]dot[\])}]\s*)\w+)+>?"
     r"|\b[\w.+-]+ at [\w-]+(?: dot \w+)+|\[email\sprotected\]|</?(?-i:[a-z]+)(?: \w+=[^<>]*)?>",
@@ -23,7 +25,8 @@ _URL_OR_TAG = re.compile(
 _PLAIN_NAME = re.compile(r"[^\W\d]+(?: [^\W\d]+)?")
 _IN_NAMES = str.maketrans("", "", ".-'")
 _EAST_ASIAN_NAME = re.compile(  # a space, as only in names, or a common Korean surname
-    rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}|[김이박최정강조윤장임한오서신권황안송류홍][가-힣]{{2}}"
+    rf"[{UNSPACED}]{{1,4}} [{UNSPACED}]{{1,4}}"
+    "|[김이박최정강조윤장임한오서신권황안송류홍][가-힣]{2}"
 )
 _HANDLE = re.compile(r"(?<=\s)@\w+")
 _BRACKETS = re.compile(r"[(\[（].*?(?:[)\]）]|$)")
@@ -32,7 +35,7 @@ _END = pattern(
     "names.ends", r"\s[-–—/~@]\s|[|•·●»›©⋅]|::|(?:^|[\s,]){}(?!\w)|[\s,]\d|\s\w+ ?[:：](?!\S)"
 )
 # A name may have such a word in it, as in "Samir El Masri" and "Jorge el constructor".
-LINK_WORD = pattern("names.links", r"(?:^|[\s,]){}(?!\w)")
+_LINK_WORD = pattern("names.links", r"(?:^|[\s,]){}(?!\w)")
 _PARTICLE = pattern("names.particles", r" {} [^\W\d]")
 _AND = pattern("names.and", r"\s*[,;、，&]\s*(?:{}\s+)?|\s+{}\s+")
 _ROLE = pattern("names.roles", r"\b{}(?!\w)")
@@ -50,7 +53,6 @@ _OPENING = re.compile(
 _CLOSING = re.compile(
     rf"(?:(?:^|\s)(?:{choice('names.links')}|{_SAYS}|(?i:says|on|at|^am)|a|ago|about)"
     r"|[\s,:：|@·•(\[»—–…/-]|\.\.\.|\s[^\W\dA-ZА-ЯΑ-Ω]+\s?:)$"
-    rf"|\s(?i:{_SAYS})\s?[:…]$"
 )
 _STANDING = pattern("names.standing", r"\s*[(（]{}[)）]")
 _EDGES = ' \t,;:：-–—|/"“”<>*'
@@ -92,9 +94,10 @@ def nickname(text: str, is_sure: bool = False, *, is_bare: bool = False) -> str 
         return text.strip("| :") if len(text) <= 2 * _LONGEST_NAME else None
     for part in _NO_NICKNAME.split(text):
         name = _OPENING.sub("", part.strip())
+        name = SAYS.sub("", name) if name.endswith((":", "…")) else name
         while (shorter := _without_weekday(_CLOSING.sub("", name))) != name:
             name = shorter
-        fits = len(name) <= 2 * _LONGEST_NAME and name.count(" ") < (12 if is_sure else 5)
+        fits = len(name) <= 2 * _LONGEST_NAME and name.count(" ") < _MOST_NICKNAME_WORDS[is_sure]
         if fits and any(map(str.isalpha, name)):
             return name
     return None
@@ -116,7 +119,7 @@ def introduces(text: str) -> bool:
 def _up_to_its_end(text: str) -> str:
     end = _END.search(text)
     names = text[: end.start()] if end else text
-    for link in LINK_WORD.finditer(names):
+    for link in _LINK_WORD.finditer(names):
         if not _PARTICLE.match(names, link.start()) or is_weekday(names[link.end() :]):
             return names[: link.start()]
     return names

@@ -18,6 +18,7 @@ from blogcrawl.extract.page.text import BLOCKS, UNREAD, block_of, is_hidden, raw
 _BREAKS = BLOCKS | {"br", "legend"}
 _SKIPPED = UNREAD | {"form"}
 _MOST_INLINE = 40
+_MOST_LEVELS = 4
 _PERSON_ICON = re.compile(r"(?:fa|bi|\w*icon)-(?:user|person|author)\b|\bavatar\b")
 
 
@@ -65,10 +66,10 @@ class Line:
         """The elements within the line, from the innermost, and the text that each shows."""
         texts: dict[Element, str] = {}
         for run in self.runs[:_MOST_INLINE]:
-            element: Element | None = run.owner
-            while element is not None and element.tag not in BLOCKS:
+            for element in (run.owner, *islice(run.owner.iterancestors(), _MOST_LEVELS)):
+                if element.tag in BLOCKS:
+                    break
                 texts[element] = squash(f"{texts.get(element, '')} {run.text}")
-                element = element.getparent()
         return texts
 
     def showing(self, text: str) -> Element:
@@ -88,13 +89,15 @@ def lines_in(
     """The lines of some siblings, without forms, hidden text and the elements to `skip`."""
     lines: list[Line] = []
     runs: list[TextRun] = []
-    text, is_under_rule = "", False
+    pieces: list[str] = []  # with the white space between the runs
+    is_under_rule = False
     owners = [next(parts[0].iterancestors(), parts[0])]
 
     def end_line() -> None:
-        nonlocal runs, text, is_under_rule
-        line = Line(block_of(runs[0].owner), squash(text), 0, False, len(lines), is_under_rule)
-        line.runs, runs, text, is_under_rule = runs, [], "", False
+        nonlocal runs, pieces, is_under_rule
+        text = squash("".join(pieces))
+        line = Line(block_of(runs[0].owner), text, 0, False, len(lines), is_under_rule)
+        line.runs, runs, pieces, is_under_rule = runs, [], [], False
         lines.append(line)
 
     for part in parts:
@@ -116,7 +119,7 @@ def lines_in(
                     continue
                 after, piece = None, element.text
             if piece:
-                text += piece
+                pieces.append(piece)
                 if not piece.isspace():
                     runs.append(TextRun(owners[-1], after, piece))
     if runs:

@@ -154,6 +154,23 @@ def test_a_long_comment_is_never_the_body(strip):
     assert len(post.comments) == 1
 
 
+def test_labelled_comments_are_found_in_a_body_that_is_too_wide():
+    page = html_page(f"<div>{ARTICLE}<h3>Comments</h3>{written('heading')}</div>")
+    comments = find_comments(page, body=[page.root.find("body/div")]).comments
+    assert [comment.author for comment in comments] == [who for who, _, _ in SAID]
+
+
+def test_notes_that_link_to_their_own_comments_are_other_posts():
+    block = "<li><h4>{} <a href=/{}/#comments>(2)</a> {}</h4><p>{}</p></li>"
+    notes = "".join(block.format(who, n, when, text) for n, (who, when, text) in enumerate(SAID))
+    assert read(f"{ARTICLE}<ul>{notes}</ul>") == []
+
+
+def test_a_removed_comment_is_left_out_in_any_language():
+    said = [SAID[0], (*SAID[1][:2], "<span class=deleted-comment>Poistettu.</span>")]
+    assert read(with_comments(written("terms", said))) == EXPECTED[:1]
+
+
 def test_nothing_in_a_known_body_is_a_comment():
     page = html_page(f"<div>{ARTICLE}{written('heading')}</div>")
     assert find_comments(page, body=[page.root.find("body/div")]).comments == []
