@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
 from blogcrawl.errors import BlogcrawlError
@@ -17,6 +18,7 @@ RECORD_FIELDS = (
     "opt_outs", "comments_missing",
 )  # fmt: skip
 COMMENT_FIELDS = ("author", "published", "text", "parent", "sentiment", "id", "author_url", "html")
+_post_values = attrgetter(*RECORD_FIELDS[1:])
 
 Record = dict[str, Any]
 
@@ -110,12 +112,10 @@ class Post:
     extra: Record = field(default_factory=dict)  # the fields that a user's pipeline added
 
     def to_dict(self) -> Record:
-        record = {"schema": SCHEMA} | {name: getattr(self, name) for name in RECORD_FIELDS[1:]}
-        record |= _others(self.extra, RECORD_FIELDS)
-        return record | {
-            "comments": [comment.to_dict() for comment in self.comments],
-            "sentiment": self.sentiment and self.sentiment.to_dict(),
-        }
+        record = dict(zip(RECORD_FIELDS, (SCHEMA, *_post_values(self)), strict=True))
+        record["comments"] = [comment.to_dict() for comment in self.comments]
+        record["sentiment"] = self.sentiment and self.sentiment.to_dict()
+        return record | _others(self.extra, RECORD_FIELDS)
 
     @classmethod
     def from_dict(cls, record: Record) -> Post:
@@ -130,6 +130,8 @@ class Post:
 
 
 def _others(record: Record, known: tuple[str, ...]) -> Record:
+    if not record or tuple(record) == known:
+        return {}
     return {name: value for name, value in record.items() if name not in known}
 
 

@@ -21,6 +21,7 @@ from blogcrawl.model import Post, Resource
 from blogcrawl.net.archives.files import archive_files
 from blogcrawl.net.archives.warc import WarcArchive
 from blogcrawl.runner.job_pool import job_pool, start_early
+from blogcrawl.runner.runtime import starting_up
 from blogcrawl.runner.user_files import USER_FILES
 from blogcrawl.store import Store
 from blogcrawl.urls import page_key
@@ -85,7 +86,8 @@ def _settings(folder: str, processes: int) -> Settings:
 
 
 async def _crawl(settings: Settings, arguments: dict[str, Any]) -> None:
-    from blogcrawl.spiders.blogs import BlogsSpider  # only now, while the children start
+    with starting_up():  # only now, while the children start
+        from blogcrawl.spiders.blogs import BlogsSpider
 
     runner = AsyncCrawlerRunner(settings)
     crawler = runner.create_crawler(BlogsSpider)

@@ -12,6 +12,7 @@ from blogcrawl import urls
 from blogcrawl.cli.options import data_option, processes_option
 from blogcrawl.extract.methods import METHODS
 from blogcrawl.runner.pool import Pool, usable_cores
+from blogcrawl.runner.runtime import starting_up
 
 _FEW_PAGES = 20  # are read before a child would have started
 
@@ -49,7 +50,8 @@ def command(
                 pool.grow(min((processes or usable_cores()) - 1, pages // _FEW_PAGES))
 
         expect(_count_files(sources))
-        from blogcrawl.cli.extract_output import Printer  # only now, while the children start
+        with starting_up():  # only now, while the children start
+            from blogcrawl.cli.extract_output import Printer
 
         if not Printer(pool, expect, only, explains, data).print(sources, url, processes):
             raise click.ClickException("no posts found")

@@ -15,7 +15,6 @@ from blogcrawl.cli.sources import FILE_ORIGIN, Harvest, Source, read_sources
 from blogcrawl.model import Post, Record, Resource
 from blogcrawl.runner.frames import Message, resource_message
 from blogcrawl.runner.pool import Pool
-from blogcrawl.runner.runtime import tune_process
 from blogcrawl.runner.user_files import read_user_files
 from blogcrawl.store import Store
 from blogcrawl.wording import printable
@@ -42,7 +41,6 @@ class Printer:
 
     def print(self, names: Sequence[str], url: str | None, processes: int) -> bool:
         """Whether there was any record."""
-        tune_process()
         stored = self._stored_posts(names) if self._explains and not self._methods else {}
         harvest = None if self._methods or self._explains else Harvest(self._data, processes)
         sources = read_sources([name for name in names if name not in stored], url, harvest)

@@ -67,18 +67,10 @@ class PageReader:
 
 def _declared_url(resource: Resource) -> str | None:
     """The head is a tenth of the work. The rest is parsed only where it may hold the answer."""
-    body = resource.body
-    if end := _END_OF_HEAD.search(body):
-        if (url := _canonical_in(body[: end.end()])) or not _may_declare(body[end.end() :]):
-            return url
-    return _canonical_in(body)
-
-
-def _may_declare(markup: bytes) -> bool:
-    return b"canonical" in markup or b"og:url" in markup
-
-
-def _canonical_in(markup: bytes) -> str | None:
+    markup = resource.body
+    if end := _END_OF_HEAD.search(markup):
+        if all(markup.find(word, end.end()) < 0 for word in (b"canonical", b"og:url")):
+            markup = markup[: end.end()]
     with suppress(UnreadableError):
         return canonical_url(Document(Resource("", markup)))
     return None

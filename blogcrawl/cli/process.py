@@ -11,7 +11,7 @@ from scrapy.settings import Settings
 
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.runner.job_pool import job_pool, start_early
-from blogcrawl.runner.runtime import tune_process
+from blogcrawl.runner.runtime import starting_up
 
 
 def crawl_in_process(settings: Settings, arguments: Mapping[str, object]) -> None:
@@ -24,16 +24,15 @@ def crawl_in_process(settings: Settings, arguments: Mapping[str, object]) -> Non
 
 
 def _crawl(settings: Settings, arguments: Mapping[str, object]) -> None:
-    # Imported only now, while the children start.
-    from scrapy.crawler import AsyncCrawlerProcess
+    with starting_up():  # only now, while the children start
+        from scrapy.crawler import AsyncCrawlerProcess
 
-    from blogcrawl.cli.crawl_progress import Display
-    from blogcrawl.runner.ending import RESUME, CrawlStoppedError
-    from blogcrawl.runner.summary import summary_of
-    from blogcrawl.runner.worker import progress_made
-    from blogcrawl.spiders.blogs import BlogsSpider
+        from blogcrawl.cli.crawl_progress import Display
+        from blogcrawl.runner.ending import RESUME, CrawlStoppedError
+        from blogcrawl.runner.summary import summary_of
+        from blogcrawl.runner.worker import progress_made
+        from blogcrawl.spiders.blogs import BlogsSpider
 
-    tune_process()
     with Display(settings) as display:
         process = AsyncCrawlerProcess(settings)
         # Scrapy would otherwise build a record for every request, for its handler to discard.

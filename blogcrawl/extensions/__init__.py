@@ -1,1 +1,1 @@
-"""Scrapy's feed exports, fitted to records."""
+"""Scrapy's feed exports and statistics, fitted to a crawl."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import math
+import re
 import time
 from datetime import UTC, datetime
 from typing import Any
@@ -30,6 +31,8 @@ from blogcrawl.seeds import http_alternative
 logger = logging.getLogger(__name__)
 
 _ROBOTS_MAX_AGE = 23 * 3600  # with an hour in memory, the day that RFC 9309 allows
+# Scrapy's search for characters to escape is most of the cost of building a request.
+_NEEDS_NO_ESCAPES = re.compile(r"https?://[a-z0-9.-]+(?:/(?!\.)[\w.-]*)+", re.ASCII)
 # Held around a download, a lock lets a second job that wants the page find it cached.
 _locks: WeakValueDictionary[tuple[Crawler, str, bool], asyncio.Lock] = WeakValueDictionary()
 
@@ -92,10 +95,13 @@ def _next_request(chain: RedirectChain, options: dict[str, Any]) -> Request:
         meta = meta | {keys.REVALIDATE: True, keys.FRESH_SINCE: math.inf}
     if chain.has_left_origin:  # headers may hold a key
         options, headers = {}, {name: headers[name] for name in headers if name == "Accept"}
+    meta = meta | {keys.IS_VERBATIM: _NEEDS_NO_ESCAPES.fullmatch(chain.url) is not None}
     try:
-        return Request(chain.url, **options | {"headers": headers | chain.headers, "meta": meta})
+        request = Request(chain.url, **options | {"headers": headers | chain.headers, "meta": meta})
     except ValueError:
         raise FetchError(INVALID_URL) from None
+    del request.meta[keys.IS_VERBATIM]  # a middleware may give it another URL
+    return request
 
 
 def _outcome(response: Response, crawler: Crawler) -> Resource | Failure:

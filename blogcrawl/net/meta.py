@@ -16,4 +16,5 @@ SENT = "sent"  # the monotonic time at which the request really left
 
 # Scrapy's own.
 IGNORES_ROBOTS = "dont_obey_robotstxt"
+IS_VERBATIM = "verbatim_url"
 SLOT = "download_slot"

@@ -39,7 +39,7 @@ class RedirectChain:
 
     @property
     def has_left_origin(self) -> bool:
-        return len(set(map(url_origin, self._visited))) > 1
+        return len(self._visited) > 1 and len(set(map(url_origin, self._visited))) > 1
 
     @property
     def headers(self) -> dict[str, bytes]:

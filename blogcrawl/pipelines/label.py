@@ -11,20 +11,26 @@ from blogcrawl.runner.items import BlogPost
 
 
 class LabelPipeline(CrawlPipeline):
-    """The encoder runs in a thread, on all the posts that came while it was busy."""
+    """Posts are labelled many at a time, which keeps the models in the processor's cache.
+
+    Word models take each batch on its way into the store. The encoder runs in a thread, on all
+    the posts that came while it was busy.
+    """
 
     def __init__(self, crawl: Crawl) -> None:
         super().__init__(crawl)
         self._waiting: dict[int, Post] = {}
         self._encoder_lock = asyncio.Lock()
+        crawl.intake.prepare = self._label_by_words
 
     async def process_item(self, item: object) -> object:
-        if isinstance(item, BlogPost):
-            if self.crawl.labeller.uses_encoder:
-                await self._label_in_batch(item.post)
-            else:
-                self.crawl.labeller.label_post(item.post)
+        if isinstance(item, BlogPost) and self.crawl.labeller.uses_encoder:
+            await self._label_in_batch(item.post)
         return item
+
+    def _label_by_words(self, posts: list[Post]) -> None:
+        if not self.crawl.labeller.uses_encoder:
+            self.crawl.labeller.label_posts(posts)
 
     async def _label_in_batch(self, post: Post) -> None:
         self._waiting[id(post)] = post

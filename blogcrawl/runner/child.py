@@ -12,14 +12,14 @@ from contextlib import suppress
 from importlib import import_module
 
 from blogcrawl.runner.frames import Message, frame, read_frame
-from blogcrawl.runner.runtime import tune_process
+from blogcrawl.runner.runtime import starting_up
 
 
 def main(module_name: str) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library that prints cannot spoil a message
-    module = import_module(module_name)
-    tune_process()
+    with starting_up():
+        module = import_module(module_name)
     with suppress(EOFError):
         answer, reply = module.answerer(read_frame(sys.stdin.buffer)), Message({})
         while True:

@@ -38,6 +38,7 @@ _STAND_INS = {
 }
 _SPIDER_MIDDLEWARES = {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700}  # for redirects
 _HANDLER = "blogcrawl.net.handler.CurlDownloadHandler"
+_TWISTED_HANDLERS = "scrapy.core.downloader.handlers.http11."
 
 # Below zero, so that a user's pipelines come after them and see only records.
 _EXTRACTION = {"blogcrawl.pipelines.extraction.ExtractionPipeline": -40}
@@ -81,6 +82,11 @@ def install_for_pages(settings: BaseSettings) -> None:
     # Not the _BASE table: without a Twisted reactor, Scrapy writes its own handler there.
     handlers = dict.fromkeys(("http", "https"), _HANDLER) | settings.getdict("DOWNLOAD_HANDLERS")
     settings.set("DOWNLOAD_HANDLERS", handlers, "cmdline")
+    if all(handler == _HANDLER for handler in handlers.values()):
+        # To know the errors of Scrapy's own handler, its retries would import it, which is slow.
+        retried = settings.getlist("RETRY_EXCEPTIONS")
+        ours = [error for error in retried if not str(error).startswith(_TWISTED_HANDLERS)]
+        override(settings, "RETRY_EXCEPTIONS", ours)
 
 
 def install_for_crawl(settings: BaseSettings) -> None:
@@ -91,6 +97,8 @@ def install_for_crawl(settings: BaseSettings) -> None:
             raise BlogcrawlError("delivering records to a Redis list needs REDIS_URL")
         override(settings, "ITEM_PIPELINES", pipelines | {_REDIS_PIPELINE: 1000})
     override(settings, "ITEM_PIPELINES_BASE", _PIPELINES)
+    if not settings.getpriority("STATS_CLASS"):
+        override(settings, "STATS_CLASS", "blogcrawl.extensions.stats.QuickStatsCollector")
     override(settings, "FEED_EXPORTERS_BASE", settings.getdict("FEED_EXPORTERS_BASE") | _EXPORTERS)
     extensions = settings.getdict("EXTENSIONS_BASE")
     extensions |= {

@@ -25,7 +25,7 @@ from blogcrawl.store import Blog
 
 T = TypeVar("T")
 
-_JOBS_FOR_A_CHILD = 4  # it reads one job's page while the others' are fetched
+_JOBS_FOR_A_CHILD = 6  # their pages last it while the parent labels and stores a batch
 
 
 class JobRunner:

@@ -9,7 +9,6 @@ from blogcrawl.frontier import PLAN, Json, Task
 from blogcrawl.runner.context import RULES, Crawl
 from blogcrawl.runner.delivery import Delivery
 from blogcrawl.runner.harvesting import Harvester
-from blogcrawl.runner.images import store_images
 from blogcrawl.runner.planner import Planner
 from blogcrawl.runner.planning import HARVEST, SCOUT
 from blogcrawl.runner.recording import record_state
@@ -77,6 +76,8 @@ class Tasks:
         outcome = await self._harvester.harvest(blog, task.strikes, reuse)
         blog = self._harvester.after(blog, outcome)
         if crawl.arguments.images:
+            from blogcrawl.runner.images import store_images  # slow to import
+
             blog.images = await store_images(crawl, blog)
         crawl.sites.put([blog])
         if outcome["rules"] and outcome["rules"] != crawl.learned_rules.get(blog.key):

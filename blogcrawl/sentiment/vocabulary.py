@@ -52,7 +52,13 @@ class Reading:
             run = run[:-1] << WORD_BITS | numbers[start:]
             parts.append(run)
         keys = np.concatenate(parts)
-        return np.unique(keys[keys > 0], return_counts=True)
+        keys.sort()
+        keys = keys[keys.searchsorted(1) :]
+        # `np.unique` takes twice as long.
+        is_edge = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+        (edges,) = is_edge.nonzero()
+        return keys[edges[:-1]], edges[1:] - edges[:-1]
 
 
 @dataclass(frozen=True, eq=False)

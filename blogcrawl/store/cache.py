@@ -62,6 +62,7 @@ class PageCache:
     def __init__(self, folder: Path | str, max_bytes: int = 0, *, readonly: bool = False) -> None:
         self.path = Path(folder).absolute() / FILE_NAME
         self._max_bytes = max_bytes
+        self._compressor = zstd.ZstdCompressor(level=1)
         self._written_since_check = max_bytes
         with self._reporting():
             self._db = self._connect(readonly)
@@ -78,8 +79,8 @@ class PageCache:
             return Cached(_resource(*row[1:]), row[0]) if row else None
 
     def put(self, resource: Resource) -> None:
-        body, fetched = zstd.compress(resource.body, level=1), resource.fetched.timestamp()
-        headers = orjson.dumps(dict(resource.headers))
+        body = self._compressor.compress(resource.body, zstd.ZstdCompressor.FLUSH_FRAME)
+        headers, fetched = orjson.dumps(dict(resource.headers)), resource.fetched.timestamp()
         row = (resource.url, resource.status, fetched, headers, body, time.time())
         with self._reporting(), self._db:
             self._db.execute("BEGIN IMMEDIATE")

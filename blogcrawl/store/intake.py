@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 
 from blogcrawl.model import Post
 from blogcrawl.store import Store
@@ -17,6 +18,7 @@ class Intake:
         self._store = store
         self._waiting: list[tuple[Post, str, str]] = []
         self.new_or_changed = 0
+        self.prepare: Callable[[list[Post]], None] = lambda posts: None  # a batch, for storing
 
     def add(self, post: Post, site: str, model: str) -> None:
         self._waiting.append((post, site, model))
@@ -27,6 +29,7 @@ class Intake:
         """A batch that fails stays, so that every harvest with a post in it fails to flush too."""
         if not self._waiting:
             return
+        self.prepare([post for post, _, _ in self._waiting])
         with self._store.transaction():
             for post, site, model in self._waiting:
                 if not self._store.forgotten.has_post(post):

@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -20,8 +21,10 @@ from blogcrawl.urls import page_key
 Column = Literal["site", "month", "language", "label", "method"]
 
 # A post takes its place in the graph from its site, so a new ranking rewrites no post.
+# The record comes as bytes, which the JSON parser wants.
 _SELECT = f"""
-    SELECT record, related_links, removed, {DUPLICATE_OF}, robots_opt_outs, shown.blog, (
+    SELECT CAST(record AS BLOB), related_links, removed, {DUPLICATE_OF}, robots_opt_outs,
+    shown.blog, (
         SELECT blog FROM sites
         WHERE shown.authority IS NULL AND key = posts.site AND authority IS NOT NULL
         ORDER BY run DESC LIMIT 1
@@ -159,9 +162,15 @@ def _post_from(found: Sequence[Any]) -> Post:
 
         post.opt_outs = merged_opt_outs(post.opt_outs, orjson.loads(robots_opt_outs))
     if site := elsewhere or shown:
-        blog = Blog.from_dict(orjson.loads(site))
-        if elsewhere:
-            blog.community = None  # its number means something else in this job
+        blog = _blog_in(site, is_elsewhere=bool(elsewhere))
         if blog.run and blog.authority is not None:  # an imported post keeps its own scores
             blog.place(post)
     return post
+
+
+@lru_cache(maxsize=256)
+def _blog_in(site: str, is_elsewhere: bool) -> Blog:
+    blog = Blog.from_dict(orjson.loads(site))
+    if is_elsewhere:
+        blog.community = None  # its number means something else in this job
+    return blog

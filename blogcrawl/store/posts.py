@@ -111,23 +111,24 @@ class Posts(PostQueries):
         known = self._db.execute(query, (post.id,)).fetchone()
         row: int = known[0] if known else 0
         owner = known[1] if known else None
-        stored = Post.from_dict(self._record(row)) if known else post
+        stored_body = self._body(row) if known else None
+        stored = Post.from_dict(orjson.loads(stored_body[0])) if stored_body else post
         if site and owner and _nearness(owner, url_key) > _nearness(site, url_key):
             if self._is_harvested(owner):
                 return row
             post, site = replace(post, blog=stored.blog, blog_title=stored.blog_title), owner
         if known:
             post = replace(_with_whole_text(post, stored), extra=stored.extra | post.extra)
-        body = (to_json(post.to_dict()), to_json(post.related_links))
+        body = (orjson.dumps(post.to_dict()), to_json(post.related_links))
         site = site or owner or (page_key(post.blog) if post.blog else host_of(post.url))
-        if known == (row, site, model, post.removed) and body == self._body(row):
+        if known == (row, site, model, post.removed) and body == stored_body:
             return row  # so that neither the search index nor a collector gets it again
         label = post.sentiment and post.sentiment.label
         facts = (post.published or "", post.language, label, post.method, _digest(post), model)
         marks = (post.removed, bool(post.opt_outs), self.revision() + 1)
         cursor = self._db.execute(_UPSERT, (post.id, url_key, site, *facts, *marks))
         row = row or cursor.lastrowid or 0
-        self._db.execute("REPLACE INTO bodies VALUES (?, ?, ?)", (row, *body))
+        self._db.execute("REPLACE INTO bodies VALUES (?, CAST(? AS TEXT), ?)", (row, *body))
         add_to_family(self._db, row, post)
         return row
 
@@ -137,9 +138,9 @@ class Posts(PostQueries):
         found = self._db.execute(query, (site,)).fetchone()
         return bool(found) and found[0] not in (Fate.PRUNED, Fate.EXCLUDED)
 
-    def _body(self, row: int) -> tuple[str, str]:
-        query = "SELECT record, related_links FROM bodies WHERE row = ?"
-        body: tuple[str, str] = self._db.execute(query, (row,)).fetchone()
+    def _body(self, row: int) -> tuple[bytes, str]:
+        query = "SELECT CAST(record AS BLOB), related_links FROM bodies WHERE row = ?"
+        body: tuple[bytes, str] = self._db.execute(query, (row,)).fetchone()
         return body
 
     def _record(self, row: int) -> Record:

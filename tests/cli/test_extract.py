@@ -57,6 +57,13 @@ def test_a_file_of_unknown_origin_has_its_declared_address_or_its_path(saved):
     assert extract("-", input=declared).records[0]["url"] == f"{HOME}walk"
 
 
+def test_a_canonical_link_that_strayed_into_the_body_outranks_the_heads_og_url():
+    page = POST.replace("<head>", f'<head><meta property="og:url" content="{HOME}share">')
+    page = page.replace("<h1>", f'<link rel="canonical" href="{HOME}walk"><h1>', 1)
+    assert "</head>" in page.partition("canonical")[0]
+    assert extract("-", input=page).records[0]["url"] == f"{HOME}walk"
+
+
 def test_a_folder_gives_each_post_once_and_prefers_its_own_page():
     found = [(r["url"], r["truncated"]) for r in extract("site", "--url", HOME).records]
     assert found == [(f"{HOME}posts/{n}.html", n > 0) for n in range(3)]

@@ -120,7 +120,9 @@ def test_the_pipeline_labels_what_waits_in_one_batch_off_the_event_loop():
             super().label_posts(posts)
 
     async def label_together():
-        pipeline = LabelPipeline(SimpleNamespace(labeller=Watched(multilingual=True)))
+        pipeline = LabelPipeline(
+            SimpleNamespace(labeller=Watched(multilingual=True), intake=SimpleNamespace())
+        )
         await asyncio.gather(*(pipeline.process_item(BlogPost(None, each)) for each in posts))
 
     asyncio.run(label_together())
