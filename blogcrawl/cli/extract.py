@@ -43,11 +43,12 @@ def command(
     """
     if url is not None and urls.clean(url) is None:
         raise click.BadParameter("it must start with http:// or https://", param_hint="--url")
+    most_children = (processes or usable_cores()) - 1
     with Pool("blogcrawl.cli.page_reader") as pool:
 
         def expect(pages: int) -> None:
             if pages > _FEW_PAGES:
-                pool.grow(min((processes or usable_cores()) - 1, pages // _FEW_PAGES))
+                pool.grow(min(most_children, pages // _FEW_PAGES))
 
         expect(_count_files(sources))
         with starting_up():  # only now, while the children start
