@@ -131,3 +131,17 @@ def test_a_listed_post_with_further_pages_is_an_excerpt():
     paged = f"{PROSE * 30}<p>Pages: 1 <a href=/2/2/>2</a></p>"
     posts = posts_on(hentry(1, PROSE * 30) + hentry(2, paged), url=HOME)
     assert [post.truncated for post in posts] == [False, True]
+
+
+def test_movable_types_oldest_theme_has_its_title_and_byline_inside_the_body():
+    posted = "<span class=posted>Posted by ada at July 11, 2008 12:27 PM</span>"
+    page = f"<div class=blogbody><h3 class=title>Tides</h3>Low water.<p>{PROSE}</p>{posted}</div>"
+    [post] = posts_on(page, "Movable Type")
+    assert (post.title, post.authors) == ("Tides", ["ada"])
+    assert text_in(post) == f"Low water.\n\n{PROSE.strip()}"
+
+
+def test_drupals_terms_are_tags_and_no_text():
+    terms = "<div class=field-type-taxonomy-term-reference><a href=/taxonomy/term/4>sea</a></div>"
+    [post] = posts_on(f"<div class=node><div class=field-name-body><p>{PROSE}</p>{terms}", "Drupal")
+    assert (post.tags, text_in(post)) == (["sea"], PROSE.strip())
