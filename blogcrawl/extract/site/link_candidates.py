@@ -4,29 +4,28 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from itertools import filterfalse
+from typing import cast
 
 from lxml import etree
 
 from blogcrawl import urls
 from blogcrawl.extract.page import url_kind
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.text import raw_text
 from blogcrawl.extract.site.archives import ArchiveKind, ArchiveLink, archive_links
 from blogcrawl.extract.site.entries import LINK, Entry
 from blogcrawl.extract.site.index import Index
-from blogcrawl.extract.site.links import hrefs_of, own_links
+from blogcrawl.extract.site.links import anchors_of, hrefs_of, own_links
 from blogcrawl.extract.site.shapes import PostShapes
 
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
 _TEMPLATE_PAGES = 3  # post pages whose shared links are the template's
 _MOST_RELATED = 12
 _PREV_NEXT = etree.XPath("/descendant::a/@rel[.='prev' or .='next']/../@href", smart_strings=False)
-_PREVIOUS = etree.XPath(
-    "/*/*/link[@rel='prev']/@href | /descendant::a"
-    "[@rel='prev' or translate(substring(normalize-space(), 1, 1), '←«‹', '<<<') = '<']/@href",
-    smart_strings=False,
-)
+_PREV_IN_HEAD = etree.XPath("/*/*/link[@rel='prev']/@href", smart_strings=False)
+_BACK = ("←", "«", "‹", "<")
 
 
 def related_links(document: Document, body_links: list[str]) -> list[str]:
@@ -56,8 +55,8 @@ def _posts_among(
     here = urls.page_key(document.url)
     host = urls.host_of(document.url)
     found = {}
-    for href in hrefs:
-        if href.startswith("#") or (href.startswith("http") and host not in href):
+    for href in dict.fromkeys(href.partition("#")[0] for href in hrefs):
+        if not href or "replytocom=" in href or (href.startswith("http") and host not in href):
             continue
         url = urls.clean(document.absolute(href) or "")
         if url is not None and (key := urls.page_key(url)) != here:
@@ -65,6 +64,15 @@ def _posts_among(
             if may_be_post and (shapes is None or shapes.fits(key)):
                 found[key] = url
     return found
+
+
+def _previous_hrefs(document: Document, passed_over: Container[str]) -> Iterator[str]:
+    """Those of the links that say that they lead to the post before this one."""
+    yield from cast(list[str], _PREV_IN_HEAD(document.root))
+    for anchor, href in anchors_of(document):
+        if href not in passed_over:
+            if anchor.get("rel") == "prev" or raw_text(anchor).lstrip().startswith(_BACK):
+                yield href
 
 
 class LinkCandidates:
@@ -77,6 +85,7 @@ class LinkCandidates:
         self._seen_archives: set[str] = set()
         self._guesses: dict[str, tuple[str, str]] = {}  # by key: its URL, and its page's
         self._template: set[str] = set()  # the hrefs that the first post pages all have
+        self._to_lists: set[str] = set()  # those of them that can lead to no post
         self._post_pages = 0
         self._listings = 0
 
@@ -100,6 +109,7 @@ class LinkCandidates:
                 self._guess(key, url, document.url)  # the template may list recent posts
             self._post_pages += 1
             self._template = {*hrefs} if self._post_pages == 1 else self._template & {*hrefs}
+            self._to_lists = {h for h in self._template if not url_kind.may_be_post(f"/{h}")}
             if self._post_pages == 1:
                 self.menu &= {link.key for link in own_links(document)}
             if self.is_searching:
@@ -108,7 +118,8 @@ class LinkCandidates:
         own = hrefs if pages == 1 else filterfalse(self._template.__contains__, hrefs)
         posts = _posts_among(own, document, self._shapes)
         # The post before this one may lie under another category, and so have another shape.
-        previous = _posts_among(_PREVIOUS(document.root), document) if self.is_searching else {}
+        back = _previous_hrefs(document, self._to_lists) if self.is_searching else ()
+        previous = _posts_among(back, document)
         self.previous_posts.update(previous)
         for key, url in (posts | previous).items():
             self._guess(key, url, document.url)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from blogcrawl import urls
@@ -41,8 +42,17 @@ def hrefs_of(document: Document) -> list[str]:
     return document.once(_hrefs)
 
 
+def anchors_of(document: Document) -> Iterator[tuple[Element, str]]:
+    """Each `<a>` with its href, which may be empty."""
+    return zip(document.index.tagged("a"), document.once(_each_href), strict=True)
+
+
 def _hrefs(document: Document) -> list[str]:
-    return list(filter(None, dict.fromkeys(values_of(document.root.iter("a"), b"href"))))
+    return [*filter(None, dict.fromkeys(document.once(_each_href)))]
+
+
+def _each_href(document: Document) -> list[str]:
+    return [*values_of(document.index.tagged("a"), b"href")]
 
 
 def _links(document: Document) -> list[Link]:
