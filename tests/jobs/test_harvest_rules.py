@@ -148,3 +148,21 @@ def test_a_plea_on_every_page_is_cut_also_where_tags_follow_it(blog):
         note.extra += f'<p>Topics: <a rel="tag" href="/t/{note.number}">walks</a></p>'
     blog.publish().harvest()
     assert texts(blog) == [note.text for note in blog.notes]
+
+
+def test_words_that_recur_within_sentences_are_not_cut(blog):
+    def theme(note):
+        text = "<br><br>".join(note.paragraphs)
+        return plain_theme(note).replace(note.html, f"As <i>The Book of Tides</i> says: {text}")
+
+    blog.theme = theme
+    blog.publish().harvest()
+    assert all(text.startswith("As The Book of Tides says") for text in texts(blog))
+
+
+def test_a_short_post_does_not_lose_to_a_motto_in_the_template(blog):
+    for note in blog.notes:
+        note.paragraphs = [f"Saw the {note.title.lower()} today."]
+    blog.theme = lambda note: f"{plain_theme(note)}</div><div><div><p>{PITCH} {PITCH} {PITCH}</p>"
+    blog.publish().harvest()
+    assert texts(blog) == [note.text for note in blog.notes]

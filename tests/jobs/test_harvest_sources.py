@@ -299,3 +299,33 @@ def test_the_last_pages_link_to_newer_posts_is_not_followed(blog, web):
     web.routes[f"{HOME}page/3/"] += f'<a href="{newer}">Newer posts</a>'
     assert not blog.harvest().warnings
     assert blog.urls() == paths(blog.notes) and newer not in web.paths()
+
+
+def test_an_authors_page_is_read_though_the_tags_before_it_added_nothing(blog, web):
+    tags = [f"{HOME}tag/{number}/" for number in range(6)]
+    blog.paged = False
+    blog.side = "".join(f'<a href="{url}">More</a>' for url in (*tags, f"{HOME}author/ada/"))
+    blog.publish().web[f"{HOME}author/ada/"] = frame(teasers(blog.notes))
+    for url in tags:
+        web[url] = frame(teasers(blog.notes[:2]))
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes)
+
+
+def test_a_feeds_dead_links_yield_to_the_urls_that_the_listing_has(blog, web):
+    blog.feed = lambda note: note.html
+    blog.publish().web[f"{HOME}feed.xml"] = rss(blog.notes[:8]).replace("/n/", "/old/n/")
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes)
+    assert not blog.harvest().partial and not blog.posts
+
+
+def test_the_months_of_a_feed_whose_links_are_dead_are_read_too(blog, web):
+    months = {f"{HOME}{note.day:%Y/%m}/" for note in blog.notes}
+    blog.feed, blog.paged = lambda note: note.html, False
+    blog.side = "".join(f'<a href="{url}">Month</a>' for url in sorted(months))
+    blog.publish().web[f"{HOME}feed.xml"] = rss(blog.notes).replace("/n/", "/old/n/")
+    for url in months:
+        web[url] = frame(teasers([n for n in blog.notes if url.endswith(f"{n.day:%Y/%m}/")]))
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes)

@@ -36,8 +36,9 @@ from blogcrawl.extract.page.text import (
 from blogcrawl.extract.page.vocabulary import LONGEST_NAMES, pattern, section
 
 _CONTAINERS = ("div", "section", "aside", "nav", "footer", "header", "ul", "p", "form", "span")
+_PLAYERS = ("iframe", "embed", "object", "video", "audio")
 _LONGEST_LINE = 120
-
+_BY = pattern("names.by", r"{}[:：\s]+")
 
 _SHARE, _RELATED = "share buttons", "related links"
 _REASONS_BY_NAME = {
@@ -76,11 +77,23 @@ def _is_whole_body(line: Element, draft: Draft) -> bool:
 def _title(draft: Draft) -> Iterator[Element]:
     if (source := draft.sources.get("title")) is not None and stands_alone(source):
         yield source
+        yield from _lines_above(source, draft)
     for part in draft.body[:2] if draft.title else ():
         heading = next(part.iter(*HEADINGS), None)
         if heading is not None and _opens(part, heading):
             if words(text_of(heading)) == words(draft.title):
                 yield heading
+
+
+def _lines_above(title: Element, draft: Draft) -> list[Element]:
+    """Where the body's element holds the title too, the post has not begun before it."""
+    line = block_of(title)
+    holder = line.getparent()
+    if holder is None or holder not in draft.body or (holder.text or "").strip():
+        return []
+    above = [*filter(text_of, islice(line.itersiblings(preceding=True), MOST_OF_A_KIND))]
+    no_text = {*draft.sources.values(), *draft.excluded}
+    return above if all(line in no_text or is_links(line) for line in above) else []
 
 
 def _opens(part: Element, heading: Element) -> bool:
@@ -95,6 +108,7 @@ def _opens(part: Element, heading: Element) -> bool:
 
 def _byline(draft: Draft) -> Iterator[Element]:
     """The lines that the date and the author were read from, unless they are part of a text."""
+    yield from _opening_byline(draft)
     for field in ("published", "authors"):
         source = draft.sources.get(field)
         if source is None or set(draft.body).isdisjoint(lineage(source)):
@@ -102,10 +116,22 @@ def _byline(draft: Draft) -> Iterator[Element]:
         if length_up_to(source, _LONGEST_LINE) > _LONGEST_LINE:
             continue
         line = block_of(source)
-        if line not in draft.body[:1] and length_up_to(line, _LONGEST_LINE) <= _LONGEST_LINE:
+        is_line = length_up_to(line, _LONGEST_LINE) <= _LONGEST_LINE and not [*line.iter(*_PLAYERS)]
+        if is_line and line not in draft.body[:1]:
             yield line
         elif stands_alone(source):
             yield source
+
+
+def _opening_byline(draft: Draft) -> Iterator[Element]:
+    """A theme may name the author again above the text, as in "Posted by Ada"."""
+    if not (draft.authors and draft.body and len(draft.body[0])):
+        return
+    first = draft.body[0][0]
+    if length_up_to(first, LONGEST_LABEL) <= LONGEST_LABEL and stands_alone(first):
+        by = _BY.match(text := text_of(first))
+        if by and text[by.end() :] in draft.authors:
+            yield first
 
 
 def _named(part: Element) -> Iterator[tuple[Element, str]]:

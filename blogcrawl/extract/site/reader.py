@@ -14,9 +14,10 @@ from blogcrawl.extract.dates import DateReader
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.fields.headlines import is_declared
 from blogcrawl.extract.fields.resolver import Evidence, resolve
+from blogcrawl.extract.methods import structure
 from blogcrawl.extract.methods.feed import is_feed
 from blogcrawl.extract.methods.rule import Rule, SharedRules
-from blogcrawl.extract.methods.rule.boilerplate import boilerplate_in, shared_blocks
+from blogcrawl.extract.methods.rule.boilerplate import boilerplate_in, shared_blocks, template_lines
 from blogcrawl.extract.methods.rule.learning import KnownPage
 from blogcrawl.extract.methods.rule.locate import confirmed_body
 from blogcrawl.extract.page import url_kind
@@ -113,6 +114,7 @@ class BlogReader:
 
     def study(self, pages: Sequence[PostPage]) -> list[PostPage]:
         """Learn from `pages`, and read them again with what was learned."""
+        pages = self._without_shared_text(pages)
         pages = self._without_repeats("published", self._without_repeats("title", pages))
         # A post without words does not show where the blog's texts stand.
         unruled = (page for page in pages if not page.is_ruled)
@@ -125,6 +127,23 @@ class BlogReader:
         for page in pages:
             self._cut_boilerplate(page.draft)
         return [*pages]
+
+    def _without_shared_text(self, pages: Sequence[PostPage]) -> Sequence[PostPage]:
+        """A short post may lose to a blurb in the template, which other pages then give too."""
+        guessed = [page for page in pages if page.draft.method == "structure"]
+        texts = [" ".join(map(raw_text, page.draft.body)) for page in guessed]
+        doubted = [page for page, text in zip(guessed, texts, strict=True) if texts.count(text) > 1]
+        if len({page.draft.title for page in doubted}) < 2:
+            return pages
+        documents = [page.document for page in pages]
+
+        def reread(page: PostPage) -> PostPage:
+            document, section = page.document, page.section
+            left_out = [*section.elements, *template_lines(document, documents)]
+            found = single.finished(document, structure.find_body(document, left_out)[0], section)
+            return self._page(page.entry, document, found, section) if found else page
+
+        return [reread(page) if page in doubted else page for page in pages]
 
     def _without_repeats(self, field: str, pages: Sequence[PostPage]) -> Sequence[PostPage]:
         """A value that all the pages give is the template's, where each also has one of its own."""

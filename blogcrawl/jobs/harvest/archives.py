@@ -36,7 +36,7 @@ class ArchiveSearch:
         self._fetcher = fetcher
         self._paginator = Paginator(ARCHIVE, state, fetcher)
         self._paginator.visited.add(urls.page_key(state.home))
-        self._in_vain: Counter[ArchiveKind] = Counter()
+        self._in_vain: Counter[tuple[ArchiveKind, str]] = Counter()
         self._has_whole_list = False
         self._is_check = False
         self._is_confirmed = False  # a second list has agreed with the whole one
@@ -74,7 +74,7 @@ class ArchiveSearch:
         state, kind = self._state, link.kind
         is_brief = state.is_repeat or self._is_check
         most = _MOST_IN_VAIN_IN_A_CHECK if is_brief else _MOST_IN_VAIN[kind]
-        if self._in_vain[kind] >= most or link.key in self._paginator.visited:
+        if self._in_vain[_group(link)] >= most or link.key in self._paginator.visited:
             return False
         if period := url_kind.period(link.key):
             is_settled = self._is_confirmed and self._has_post_in(period)
@@ -96,7 +96,7 @@ class ArchiveSearch:
         before, had_posts = self._fetcher.progress, bool(period and self._has_post_in(period))
         lists_posts = yield from self.read(link.url, kind in _SURE_LISTS)
         if self._fetcher.progress > before:
-            self._in_vain[kind], self._is_check = 0, False
+            self._in_vain[_group(link)], self._is_check = 0, False
             self._is_confirmed &= not had_posts
             self._has_whole_list |= kind in _SURE_LISTS
             if state.memory.main_listing is None and not period and kind != ArchiveKind.TAXONOMY:
@@ -109,7 +109,7 @@ class ArchiveSearch:
         self._is_confirmed |= lists_posts and has_one_list
         # A month whose posts are all known says nothing about the months before it.
         is_passed = lists_posts and bool(period) and not state.is_repeat
-        self._in_vain[kind] = 0 if is_passed else self._in_vain[kind] + 1
+        self._in_vain[_group(link)] = 0 if is_passed else self._in_vain[_group(link)] + 1
 
     def read(self, url: str, is_sure: bool = False) -> Job[bool]:
         """Whether the page lists posts."""
@@ -133,3 +133,9 @@ class ArchiveSearch:
         state, entries = self._state, index.entries
         is_short = 0 < len(entries) <= 2 and len(state.known.posts) >= _POSTS_TO_KNOW_SHAPES
         return is_short and not any(state.shapes.fits(e.key) or not e.has_page for e in entries)
+
+
+def _group(link: ArchiveLink) -> tuple[ArchiveKind, str]:
+    """A few tags that add nothing say little about the categories, or about an author's page."""
+    is_taxonomy = link.kind == ArchiveKind.TAXONOMY
+    return link.kind, link.key.rpartition("/")[0] if is_taxonomy else ""

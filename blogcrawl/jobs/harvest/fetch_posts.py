@@ -26,6 +26,7 @@ _PAGES_TO_LEARN_FROM = PAGES_TO_COMPARE
 class PostFetcher:
     def __init__(self, state: HarvestState) -> None:
         self.stale: set[str] = set()  # the ids of posts to read again, whatever their entries show
+        self.unplaced: list[Entry] = []  # a feed's entries that lead to no page of the blog
         self._state = state
         self._publisher = PostPublisher(state)
         self._shortcuts = RedirectShortcuts()
@@ -33,7 +34,6 @@ class PostFetcher:
         self._undated: set[str] = set()  # listed pages that were passed over for want of a date
         self._shared_pages: set[str] = set()  # the pages of posts that have none of their own
         self._held: list[PostPage] = []  # pages that wait for a rule to be learned
-        self._unplaced: list[Entry] = []  # a feed's entries that link to no page of the blog
         self._has_learned = state.is_repeat
         self._api_has_comments = True
 
@@ -100,7 +100,7 @@ class PostFetcher:
     def finish(self) -> Job[None]:
         """Gives out the entries whose own pages no source has led to."""
         known = self._state.known
-        for entry in self._unplaced:
+        for entry in self.unplaced:
             id_ = known.id_of(entry)
             if not self.is_full and not (id_ is not None and known.posts[id_].has_page):
                 yield from self._publisher.from_entry(entry)
@@ -114,7 +114,7 @@ class PostFetcher:
 
     def _read(self, entry: Entry, id_: str | None) -> Job[None]:
         if entry.is_from_feed and self._state.is_home(entry.url):
-            self._unplaced.append(entry)
+            self.unplaced.append(entry)
         elif (yield from self._needs_page(entry, id_)):
             yield from self._read_page(entry, id_)
         elif entry.source_url:  # not a bare URL
@@ -153,7 +153,11 @@ class PostFetcher:
             if isinstance(found, PostPage) and not (entry.is_guess or found.draft.published):
                 self._undated.add(entry.key)
             if (yield from settle_missing_page(state, entry, id_, missed)):
-                yield from self._publisher.from_entry(entry)
+                if id_ is None and visit.found_it_gone:  # a listing may have its true URL
+                    self.unplaced.append(entry)
+                    state.fruitless = 0
+                else:
+                    yield from self._publisher.from_entry(entry)
 
     def _post_at(self, entry: Entry, resource: Resource) -> PostPage | Index:
         is_needed = entry.has_page and not (entry.is_guess or entry.is_whole)

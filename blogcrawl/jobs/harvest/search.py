@@ -112,6 +112,8 @@ class PostSearch:
         paginator = Paginator(FEED, state, self._fetcher, partial(feed_page, state.visit, front))
         result = yield from paginator.follow(first)
         yield from self._fetcher.flush()
+        if self._fetcher.unplaced:  # the archives of its months may have their pages
+            result.oldest = None
         has_ended = not result.is_broken and (result.pages > 1 or first.feed.complete)
         if has_ended and not state.is_repeat:
             listed = (entry for entry in front.entries if not state.is_too_old(entry))

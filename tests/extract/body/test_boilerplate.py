@@ -76,3 +76,21 @@ def test_the_line_of_the_date_goes_but_a_sentence_with_a_date_stays():
     sources = {"published": root.find(".//i"), "authors": root.find(".//b")}
     text = render(Draft("rule", body=[root], sources=sources), POST).text
     assert text.startswith("On 3 May 2020: The tide")
+
+
+def test_links_above_a_title_in_the_bodys_own_element_are_cut():
+    body = fragment(f"<p><a href=/a>The moor</a> | <a href=/>Main</a></p><h3>Tides</h3>{PROSE}")
+    draft = Draft("structure", title="Tides", body=[body], sources={"title": body[1]})
+    assert render(draft, POST).text == TEXT
+
+
+@pytest.mark.parametrize(("line", "is_cut"), [("Posted by Ada", True), ("By the sea", False)])
+def test_a_second_byline_above_the_text_is_cut(line, is_cut):
+    body = fragment(f"<em>{line}</em><br><br>{PROSE}")
+    assert (render(Draft("rule", authors=["Ada"], body=[body]), POST).text == TEXT) == is_cut
+
+
+def test_a_byline_is_cut_without_the_video_beside_it():
+    body = fragment('<div><em>Posted by Ada</em><video src="http://v.test/1"></video></div>')
+    post = render(Draft("structure", body=[body], sources={"authors": body[0][0]}), POST)
+    assert "Ada" not in post.text and "http://v.test/1" in post.html

@@ -8,9 +8,11 @@ from itertools import dropwhile, islice, takewhile
 from zlib import crc32
 
 from blogcrawl.extract.body.closing_lines import LONGEST_LINE, closing_reason
+from blogcrawl.extract.body.link_lists import stands_alone
 from blogcrawl.extract.draft import Draft, Element
+from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.roles import roles_of
-from blogcrawl.extract.page.text import HEADINGS, length_up_to, letters, raw_text, words
+from blogcrawl.extract.page.text import HEADINGS, length_up_to, letters, lineage, raw_text, words
 
 _FEWEST_POSTS = 3
 _EDGE = 6  # blocks at each end of a body; the middle is the author's
@@ -49,6 +51,15 @@ def boilerplate_in(post: Draft, shared: Set[int]) -> set[Element]:
     return {*opening, *closing}
 
 
+def template_lines(document: Document, pages: Sequence[Document]) -> list[Element]:
+    """The blocks of `document` that hold only lines which all of `pages` have."""
+    shared = set.intersection(*({*page.index.blocks.lines.values()} for page in pages))
+    blocks = document.index.blocks
+    lines = {blocks.elements[number]: line for number, line in blocks.lines.items()}
+    own = {above for block in lines if lines[block] not in shared for above in lineage(block)}
+    return [block for block in lines if block not in own]
+
+
 def _are_one_series(posts: Sequence[Draft]) -> bool:
     """Release notes and weekly reports repeat their author's words, and their titles show it."""
     titles = [{word for word in words(post.title) if len(word) > 3} for post in posts]
@@ -75,7 +86,7 @@ def _is_cut_anyway(block: Element) -> bool:
 def _fingerprint(block: Element) -> int:
     """0 for a block that is the author's, however often it comes."""
     text = raw_text(block)
-    if len(text) > _LONGEST_BLOCK or _is_typed(block, text):
+    if len(text) > _LONGEST_BLOCK or _is_typed(block, text) or not stands_alone(block):
         return 0
     return crc32(letters(text).encode())
 

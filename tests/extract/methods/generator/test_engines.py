@@ -35,6 +35,7 @@ def test_every_built_in_selector_compiles(name):
         ("<meta name=Generator content='Movable Type Pro 4'>", "", POST, "Movable Type"),
         ("", "", "https://ada.livejournal.com/12.html", "LiveJournal"),
         ("<link rel=stylesheet href=/wp-content/a.css>", "", POST, "WordPress"),
+        ("<link rel=alternate href=/feeds/all.atom.xml>", "", POST, "Pelican"),
         ("", "<div class='gh-content'></div>", POST, "Ghost"),
         ("<meta name=generator content=Ghostwriter>", "", "http://notmedium.com/", None),
         ("", "<img src=http://other.test/wp-content/a.png>", POST, None),
