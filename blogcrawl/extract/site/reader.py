@@ -156,7 +156,8 @@ class BlogReader:
         return again if len(own) > 1 and own.isdisjoint({None, *values}) else pages
 
     def _listed(self, document: Document, methods: Collection[str] | None = None) -> list[Draft]:
-        return page_kind(document, methods, self.override and self.override.listing).entries
+        pattern = self.override.listing if self.override else None
+        return page_kind(document, methods, pattern).entries
 
     def _listing(self, document: Document, drafts: Sequence[Draft]) -> Index:
         return listing_index(document, drafts, bool(self.override and self.override.listing))

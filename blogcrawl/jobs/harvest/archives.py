@@ -20,7 +20,7 @@ _MOST_IN_VAIN = {
     ArchiveKind.BLOG: 2,
     ArchiveKind.ARCHIVE: 3,
     ArchiveKind.PERIOD: 12,
-    ArchiveKind.TAXONOMY: 4,
+    ArchiveKind.TAXONOMY: 3,
     ArchiveKind.OTHER: 3,
 }
 _MOST_IN_VAIN_IN_A_CHECK = 2
