@@ -16,7 +16,9 @@ from blogcrawl.extract.fields.declared import (
 from blogcrawl.extract.fields.scoring import score
 from blogcrawl.extract.page.blocks import Blocks
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.roles import roles_of
 from blogcrawl.extract.page.text import (
+    BLOCKS,
     HEADINGS,
     TITLE_SEPARATOR,
     is_hidden,
@@ -68,11 +70,14 @@ def _candidates(document: Document) -> dict[Element, FieldCandidate]:
     everywhere = "\n".join(declared)
     echoes = (n for n, line in blocks.lines.items() if len(line) > 3 and line in everywhere)
     bold = set() if numbers else set(islice(_bold_over_date(blocks), _MOST_HEADINGS))
+    named = {blocks.number_of(e): e for e in _named_titles(document)}
     found = {}
-    for number in sorted({*numbers, *bold, *islice(echoes, _MOST_HEADINGS)}):
+    for number in sorted({*numbers, *bold, *named, *islice(echoes, _MOST_HEADINGS)}):
         block = blocks.elements[number]
         has_blocks = number in numbers and 1 < blocks.ends[number] - number < _MOST_INNER_BLOCKS
         text = text_of(block) if has_blocks else blocks.lines.get(number, "")
+        shown = block if number in numbers else named.get(number, block)
+        text = text if shown is block else text_of(shown)
         if ":" in text and len(text) <= LONGEST_HEADLINE and not is_declared(document, text):
             without_time = _TIME_AT_AN_END.sub("", text)
             text = without_time if is_declared(document, without_time) else text
@@ -82,11 +87,21 @@ def _candidates(document: Document) -> dict[Element, FieldCandidate]:
         signs |= {"sites_name": wording == site, "bold_over_a_date": number in bold}
         if block.tag in HEADINGS[:3]:
             signs[str(block.tag)] = 1
-        candidate = FieldCandidate(text, "page", block, signs)
-        if (so_far := score("title", candidate)) > 0:
+        candidate = FieldCandidate(text, "page", shown, signs)
+        if (so_far := score("title", candidate)) > 0 or number in named:
             signs |= _markup_signs(document, block, so_far)
+            signs |= {"named_as_a_title": 1} if number in named else {}
             found[block] = candidate
     return dict(sorted(found.items(), key=lambda item: -score("title", item[1])))
+
+
+def _named_titles(document: Document) -> Iterator[Element]:
+    """Old themes set a title in a <div> or a <span>, where a date may follow its link."""
+    for element in document.index.named_with(("title", "Title"))[:_MOST_HEADINGS]:
+        if element.tag in ("div", "span", "p") and _TITLE_NAME.search(names_of(element)):
+            if not any(inner.tag in BLOCKS for inner in islice(element.iterdescendants(), 9)):
+                opens_with_link = len(element) and not (element.text or "").strip()
+                yield element[0] if opens_with_link and element[0].tag == "a" else element
 
 
 def _wording_signs(
@@ -115,6 +130,7 @@ def _markup_signs(document: Document, block: Element, score_so_far: float) -> di
         "named_as_a_title": bool(_TITLE_NAME.search(names)),
         "named_as_the_site": bool(_SITE_NAME.search(names)),
         "hidden": is_hidden(block),
+        "in_a_sidebar": any("sidebar" in roles_of(e) for e in islice(block.iterancestors(), 1)),
         "list_item": block.tag == "li",
         "links_home": is_home(document, href),
     }

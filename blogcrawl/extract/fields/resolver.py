@@ -22,6 +22,7 @@ from blogcrawl.extract.fields.scope import PostScope, ScopeLine, lines_of
 from blogcrawl.extract.fields.scoring import best, ranked, score
 from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.roles import roles_of
 from blogcrawl.extract.page.text import letters
 
 FIELDS = ("title", "published", "updated", "authors", "tags")
@@ -87,6 +88,7 @@ class _Resolver:
         self._dates()
         self._authors()
         self._tags()
+        self._result.exclude(self._footers, "byline")
         self._result.url = self._post.url or canonical_url(self._document)
         return self._result
 
@@ -96,7 +98,14 @@ class _Resolver:
 
     @cached_property
     def _lines(self) -> list[ScopeLine]:
-        return self._scope.lines(self._result.sources.get("title"))
+        return self._scope.lines(self._result.sources.get("title")) + lines_of(self._footers)
+
+    @cached_property
+    def _footers(self) -> list[Element]:
+        """Old themes close a body of loose text with a <span>, which is no line of the page."""
+        ends = (span for part in self._post.body[-1:] for span in part[-2:] if span.tag == "span")
+        named = (span for span in ends if roles_of(span) & {"footer", "meta", "author"})
+        return [span for span in named if not (span.tail or "").strip()]
 
     def _is_selected(self, field: str) -> bool:
         """Whether selectors have found it, and nothing speaks against what they found."""

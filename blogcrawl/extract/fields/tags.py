@@ -28,6 +28,7 @@ _NEAR = 9  # farther away begins the sidebar's list of all tags
 _WITHIN_THE_POST = 5
 _LONGEST_LABEL = 30
 _LONGEST = 60
+_MARKS = " #,/"
 _MOST = 50
 _MOST_BY_THE_DATE = 10
 
@@ -36,7 +37,7 @@ def cleaned(tags: Iterable[str]) -> list[str]:
     """Each once, however it is capitalised."""
     distinct: dict[str, str] = {}
     for tag in tags:
-        if len(tag) <= _LONGEST and (tag := tag.strip(" #,")):
+        if len(tag) <= _LONGEST and (tag := tag.strip(_MARKS)):
             distinct.setdefault(tag.casefold(), tag)
     return list(distinct.values())[:_MOST]
 
@@ -47,7 +48,7 @@ def may_show_more(post: Draft, known: list[FieldCandidate]) -> bool:
     holder = common_ancestor([*post.body, *post.sources.values()])
     holder = next(holder.iterancestors(), holder) if holder in post.body else holder
     links = (link for link in holder.iter("a") if _is_tag_link(link) or _is_in_tags(link))
-    return any(text_of(link).strip(" #,") not in tags for link in links)
+    return any(text_of(link).strip(_MARKS) not in tags for link in links)
 
 
 def find_tags(lines: list[ScopeLine], document: Document) -> list[FieldCandidate]:
@@ -125,7 +126,9 @@ def _is_in_menu(block: Element) -> bool:
 
 
 def _is_tag_link(link: Element) -> bool:
-    return "tag" in link.get("rel", "").split() or leads_to_tag(link.get("href", ""))
+    href, text = link.get("href", ""), link.text or ""
+    is_folder = text[:1] == "/" and href.rstrip("/").endswith(text)  # as Blosxom shows a category
+    return is_folder or "tag" in link.get("rel", "").split() or leads_to_tag(href)
 
 
 def _is_in_tags(link: Element) -> bool:

@@ -207,3 +207,26 @@ def test_categories_in_a_row_with_the_feeds_one_are_tags_too():
 
 def test_a_date_after_a_short_weekday_is_no_title():
     assert settled("<h1>Sat, 2 May 2020</h1>", head="").title is None
+
+
+def test_a_folder_shown_as_a_path_is_a_category():
+    assert settled(below="<p>path: <a href=/cgi/blog/history>/history</a></p>").tags == ["history"]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<div id=sidebar><h1>Find</h1></div><div class=storytitle><a>Spring tides</a> 3May20</div>",
+        "<div>Sunday, 3 May 2020 - <span class=PostTitle>Spring tides</span></div>",
+    ],
+)
+def test_a_title_needs_no_heading_where_its_class_names_it(above):
+    assert settled(above, head="<title>Shore Notes</title>").title == "Spring tides"
+
+
+def test_a_span_that_closes_loose_text_is_its_byline():
+    footer = "<span class=PostFooter>¶ posted by Ada King at <a href=#>9:20 AM</a></span>"
+    page = html_page(f"<h1>Spring tides</h1><div id=b>{PROSE * 6}<br>{footer}</div>", TITLE, URL)
+    found = resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']")))
+    assert found.authors == ["Ada King"]
+    assert [element.get("class") for element in found.excluded] == ["PostFooter"]
