@@ -96,8 +96,9 @@ def _threads(document: Document) -> list[Thread]:
         names = _item_names(element.get("class", ""))
         if id_ and (numbered := patterns.ITEM_ID.fullmatch(id_)):
             names += (f"#{numbered['stem']}",)
-        if element.get("itemtype", "").endswith("Comment"):
-            names += ("itemtype",)
+        # A term is named for the byline, and opens its comment.
+        if tag == "dt" or element.get("itemtype", "").endswith("Comment"):
+            names += ("",)
         if names and not (document.once(has_named_pingbacks) and _is_pingback(element)):
             for name in names:
                 kinds[tag, name].append(element)

@@ -83,7 +83,8 @@ def _list_of(found: list[ParsedComment]) -> list[Element]:
     holder = found[0].nodes[0].getparent() if found else None
     if holder is None or not any(line.runs[0].owner is holder for line in found[0].lines):
         return []
-    most = sum(len(line.text) for one in found for line in one.lines) + _LONGEST_LABEL
+    runs = (run for one in found for line in one.lines for run in line.runs)
+    most = sum(len(run.text.strip()) for run in runs) + _LONGEST_LABEL
     return [holder] if length_up_to(holder, most) <= most else []
 
 

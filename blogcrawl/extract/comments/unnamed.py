@@ -185,6 +185,6 @@ def _ends_in_verb(text: str) -> bool:
 def _build(run: TextRun) -> tuple[object, ...]:
     """The shape of its element, and of its line's. Further up, classes change with each comment."""
     block = block_of(run.owner)
-    is_line = not any(child.tag in BLOCKS for child in block[:40])
+    is_line = not any(child.tag in BLOCKS for child in islice(block, 40))
     line = shape_of(block) if is_line and block.tag not in ("li", "dt") else block.tag
     return _ends_in_verb(run.text), line, None if block is run.owner else shape_of(run.owner)

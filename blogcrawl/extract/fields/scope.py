@@ -44,8 +44,8 @@ class PostScope:
         self._holder = min(holders, default=0)
         self.start = min(self._body or holders, default=0)
         self.end = max(self._body or holders, default=0)
-        long_lines = (n for n in self._body if len(blocks.lines[n]) > _PROSE)
-        self.prose_start = min(long_lines, default=self.end)
+        prose = (n for n in self._body if len(blocks.lines[n]) - blocks.linked.get(n, 0) > _PROSE)
+        self.prose_start = min(prose, default=self.end)
 
     def lines(self, headline: Element | None) -> list[Line]:
         """Nearest first."""

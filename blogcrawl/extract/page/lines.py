@@ -58,8 +58,6 @@ class Line:
 
     def spaced(self) -> str:
         """The text as it looks: elements stand apart, and a person's icon says "by"."""
-        if not len(self.block):
-            return self.text
         return squash(" ".join([f"| by {r.text}" if _has_icon(r) else r.text for r in self.runs]))
 
     def inline(self) -> dict[Element, str]:

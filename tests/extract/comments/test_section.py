@@ -30,6 +30,8 @@ THEMES = {
     "footer": """<div class=comment><div><p>{text}</p></div>
         <p>Posted by: <a href=http://reader.test/>{who}</a> | {when}</p>{replies}</div>""",
     "terms": """<dt id=comment-{n}>{who} said...</dt><dd><p>{text}</p></dd><dd>{when}</dd>""",
+    "named terms": """<dt class=comment-poster>{who} said...</dt><dd class=comment-body>{text}</dd>
+        <dd class=comment-timestamp><a href=#{n}>{when}</a></dd>""",
     "heading": "<div><h4>{who} on {when}:</h4><p>{text}</p>{replies}</div>",
     "unknown language": "<div><p><b>{who}</b> kirjoitti:</p><p>{when}</p><div>{text}</div></div>",
     "plain blocks": "<div><div>{who}</div><div>{text}</div><div>{when}</div></div>",
@@ -44,7 +46,7 @@ def written(theme, said=SAID, first=1, replies=""):
         THEMES[theme].format(n=n, who=who, when=when, text=text, replies=replies)
         for n, (who, when, text) in enumerate(said, first)
     )
-    tag = {"wordpress": "ol", "terms": "dl"}.get(theme, "div")
+    tag = {"wordpress": "ol", "terms": "dl", "named terms": "dl"}.get(theme, "div")
     return f"<{tag}>{''.join(blocks)}</{tag}>"
 
 
@@ -169,6 +171,15 @@ def test_notes_that_link_to_their_own_comments_are_other_posts():
 def test_a_removed_comment_is_left_out_in_any_language():
     said = [SAID[0], (*SAID[1][:2], "<span class=deleted-comment>Poistettu.</span>")]
     assert read(with_comments(written("terms", said))) == EXPECTED[:1]
+
+
+def test_a_long_loose_list_does_not_take_the_post_beside_it():
+    comments = "".join(f"<b>N{n}</b> {SAID[0][1]}<br>{SAID[0][2]}<hr>" for n in range(300))
+    post = single.find_post(
+        html_page(f"<h1>Tides</h1><p>{PROSE * 2}</p><h3>Comments</h3>{comments}")
+    )
+    assert PROSE.strip() in render(post, POST).text
+    assert len(post.comments) == 300
 
 
 def test_nothing_in_a_known_body_is_a_comment():
