@@ -13,6 +13,7 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 
+from blogcrawl.cli.archive_harvest import Harvest
 from blogcrawl.defaults import DOWNLOAD_MAXSIZE
 from blogcrawl.extract.page.url_kind import is_under
 from blogcrawl.jobs.leads import site_root
@@ -20,7 +21,7 @@ from blogcrawl.jobs.steps import Failure
 from blogcrawl.model import Post, Resource
 from blogcrawl.net.archives.files import archive_files
 from blogcrawl.net.archives.warc import WarcArchive
-from blogcrawl.runner.job_pool import job_pool, start_early
+from blogcrawl.runner.job_pool import start_early
 from blogcrawl.runner.runtime import starting_up
 from blogcrawl.runner.user_files import USER_FILES
 from blogcrawl.store import Store
@@ -30,15 +31,15 @@ _TEXT_TYPES = ("html", "xml", "json")
 
 
 def read_archive(
-    path: Path, rules_folder: Path | None, processes: int
+    path: Path, harvest: Harvest | None
 ) -> Iterator[tuple[str, Post | Resource | str]]:
     """Each blog whose home page is there is harvested, and the other pages are given as they are.
 
-    Without `rules_folder`, none is harvested.
+    Without `harvest`, all are given as they are.
     """
     with closing(WarcArchive(archive_files(str(path)), DOWNLOAD_MAXSIZE)) as archive:
         harvested: set[str] = set()
-        for post in _harvest(path, archive, rules_folder, processes) if rules_folder else ():
+        for post in _harvested(path, archive, harvest) if harvest else ():
             harvested.add(page_key(post.blog or post.url))
             yield post.url, post
         archive.index_all()
@@ -55,23 +56,20 @@ def _homes_in(archive: WarcArchive) -> list[str]:
     return [root for root in roots if archive.index.nearest(root, archive.time)]
 
 
-def _harvest(
-    path: Path, archive: WarcArchive, rules_folder: Path, processes: int
-) -> Iterator[Post]:
+def _harvested(path: Path, archive: WarcArchive, harvest: Harvest) -> Iterator[Post]:
     with TemporaryDirectory(prefix="blogcrawl-") as name:
-        folder, settings = Path(name), _settings(name, processes)
-        with job_pool() as pool:
-            start_early(pool, settings, path, render=False)
-            if not (homes := _homes_in(archive)):
-                return
-            for file in USER_FILES:
-                with suppress(FileNotFoundError):
-                    shutil.copy(rules_folder / file, folder)
-            seeds = folder / "seeds.txt"
-            seeds.write_text("\n".join(homes), "utf-8")
-            given = {"seeds": str(seeds), "depth": 0, "archive": path}
-            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                runner.run(_crawl(settings, given | {"_pool": pool, "_archive": archive}))
+        folder, settings = Path(name), _settings(name, harvest.processes)
+        start_early(harvest.pool, settings, path, render=False)
+        if not (homes := _homes_in(archive)):
+            return
+        for file in USER_FILES:
+            with suppress(FileNotFoundError):
+                shutil.copy(harvest.rules_folder / file, folder)
+        seeds = folder / "seeds.txt"
+        seeds.write_text("\n".join(homes), "utf-8")
+        given = {"seeds": str(seeds), "depth": 0, "archive": path}
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_crawl(settings, given | {"_pool": harvest.pool, "_archive": archive}))
         with Store.open(folder, readonly=True) as store:
             yield from store.posts.stream()
 

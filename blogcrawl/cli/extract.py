@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from blogcrawl.runner.pool import Pool, usable_cores
 from blogcrawl.runner.runtime import starting_up
 
 _FEW_PAGES = 20  # are read before a child would have started
+_ARCHIVED_PAGE_BYTES = 100_000
 
 
 @click.command()
@@ -50,7 +52,7 @@ def command(
             if pages > _FEW_PAGES:
                 pool.grow(min(most_children, pages // _FEW_PAGES))
 
-        expect(_count_files(sources))
+        expect(_pages_in(sources))
         with starting_up():  # only now, while the children start
             from blogcrawl.cli.extract_output import Printer
 
@@ -58,7 +60,15 @@ def command(
             raise click.ClickException("no posts found")
 
 
-def _count_files(names: tuple[str, ...]) -> int:
+def _pages_in(names: tuple[str, ...]) -> int:
     """Roughly, and only as far as it matters."""
     inner = (Path(name).rglob("*") for name in names if os.path.isdir(name))  # noqa: PTH112
-    return len(names) + sum(1 for _ in islice(chain.from_iterable(inner), 50 * _FEW_PAGES))
+    files = chain(map(Path, names), islice(chain.from_iterable(inner), 50 * _FEW_PAGES))
+    return sum(map(_pages_in_file, files))
+
+
+def _pages_in_file(path: Path) -> int:
+    with suppress(OSError):
+        if {".warc", ".wacz"}.intersection(path.suffixes):
+            return path.stat().st_size // _ARCHIVED_PAGE_BYTES
+    return 1

@@ -10,10 +10,11 @@ import click
 import orjson
 
 from blogcrawl import urls
+from blogcrawl.cli.archive_harvest import Harvest
 from blogcrawl.cli.page_reader import PageReader, stands_alone
-from blogcrawl.cli.sources import FILE_ORIGIN, Harvest, Source, read_sources
+from blogcrawl.cli.sources import FILE_ORIGIN, Source, read_sources
 from blogcrawl.model import Post, Record, Resource
-from blogcrawl.runner.frames import Message, resource_message
+from blogcrawl.runner.frames import Message, resource_message, setup_message
 from blogcrawl.runner.pool import Pool
 from blogcrawl.runner.user_files import read_user_files
 from blogcrawl.store import Store
@@ -36,13 +37,16 @@ class Printer:
         self._pool, self._expect, self._pages = pool, expect, count(1)
         self._methods, self._explains, self._data = methods, explains, data
         files = read_user_files(data)
-        self._setup = Message({"user_files": files, "methods": methods, "explains": explains})
-        self._reader = PageReader(**self._setup.fields)
+        self._reader = PageReader(files, methods, explains)
+        self._setup = setup_message(
+            PageReader.__module__, user_files=files, methods=methods, explains=explains
+        )
 
     def print(self, names: Sequence[str], url: str | None, processes: int) -> bool:
         """Whether there was any record."""
         stored = self._stored_posts(names) if self._explains and not self._methods else {}
-        harvest = None if self._methods or self._explains else Harvest(self._data, processes)
+        is_plain = not (self._methods or self._explains)
+        harvest = Harvest(self._data, self._pool, processes) if is_plain else None
         sources = read_sources([name for name in names if name not in stored], url, harvest)
         has_any = False
         for record in self._each_once(chain(stored.values(), self._records_of(sources))):

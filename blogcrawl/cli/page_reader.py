@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,8 +19,8 @@ from blogcrawl.sentiment import Labeller
 _END_OF_HEAD = re.compile(rb"</head\s*>", re.I)
 
 
-def answerer(setup: Message) -> Answer:
-    return PageReader(**setup.fields).answer
+def answerer(user_files: dict[str, str], methods: Sequence[str], explains: bool) -> Answer:
+    return PageReader(user_files, methods, explains).answer
 
 
 def stands_alone(records: list[Record]) -> bool:
@@ -28,7 +29,7 @@ def stands_alone(records: list[Record]) -> bool:
 
 
 class PageReader:
-    def __init__(self, user_files: dict[str, str], methods: list[str], explains: bool) -> None:
+    def __init__(self, user_files: dict[str, str], methods: Sequence[str], explains: bool) -> None:
         self.rules = shared_rules_in(user_files)
         self._methods, self._explains = methods or None, explains
         self._labeller = Labeller()

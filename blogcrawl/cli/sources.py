@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 from urllib.parse import quote, urljoin
 
 from blogcrawl import urls
+from blogcrawl.cli.archive_harvest import Harvest
 from blogcrawl.errors import BlogcrawlError
 from blogcrawl.extract.page.parsing import MAX_BYTES
 from blogcrawl.model import Post, Resource
@@ -30,13 +31,6 @@ class Source(NamedTuple):
     name: str
     content: Resource | Post | str  # or why there is none
     may_declare_url: bool = False  # its URL only stands in for one that it may name itself
-
-
-class Harvest(NamedTuple):
-    """How the blogs in an archive are harvested."""
-
-    rules_folder: Path
-    processes: int
 
 
 def read_sources(
@@ -120,7 +114,7 @@ def _archived(path: Path, harvest: Harvest | None) -> Iterator[Source]:
     from blogcrawl.cli.archive_sources import read_archive  # imports Scrapy
 
     try:
-        for name, content in read_archive(path, *harvest or (None, 1)):
+        for name, content in read_archive(path, harvest):
             yield Source(name, content)
     except ArchiveError as error:
         yield Source(str(path), str(error))

@@ -1,7 +1,6 @@
 """A child process: it answers each message on standard input, and ends when its parent does.
 
-Its argument names a module. The first message is for that module's `answerer`, which returns the
-function that answers the others.
+Its argument names a module to import while it waits for its first `setup_message`.
 """
 
 from __future__ import annotations
@@ -15,20 +14,24 @@ from blogcrawl.runner.frames import Message, frame, read_frame
 from blogcrawl.runner.runtime import starting_up
 
 
-def main(module_name: str) -> None:
-    answers = os.fdopen(os.dup(1), "wb")
+def main(first_import: str) -> None:
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library that prints cannot spoil a message
     with starting_up():
-        module = import_module(module_name)
+        import_module(first_import)
     with suppress(EOFError):
-        answer, reply = module.answerer(read_frame(sys.stdin.buffer)), Message({})
         while True:
+            message = read_frame(sys.stdin.buffer)
+            if module := message.fields.get("serve"):
+                answer = import_module(module).answerer(**message.fields["arguments"])
+                reply = Message({})
+            else:
+                reply = answer(message)
             try:
-                answers.write(frame(reply))
-                answers.flush()
+                replies.write(frame(reply))
+                replies.flush()
             except OSError:
                 return
-            reply = answer(read_frame(sys.stdin.buffer))
 
 
 if __name__ == "__main__":

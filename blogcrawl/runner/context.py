@@ -20,8 +20,8 @@ from blogcrawl.net.politeness import Politeness
 from blogcrawl.runner.arguments import Arguments, checked_name
 from blogcrawl.runner.choices import EXCLUDED, Choices
 from blogcrawl.runner.configuration import configure
-from blogcrawl.runner.frames import Message
-from blogcrawl.runner.job_pool import children_wanted
+from blogcrawl.runner.frames import setup_message
+from blogcrawl.runner.job_pool import JOB_SERVER, children_wanted
 from blogcrawl.runner.job_runner import JobRunner
 from blogcrawl.runner.membership import Membership
 from blogcrawl.runner.planning import SCOUT
@@ -92,6 +92,7 @@ class Crawl:
         self.progress = Progress("", time.time(), time.time(), job=self.job)
         self.run_number = -1  # none until it has joined
         self.error: BlogcrawlError | None = None
+        self.is_scratch = False  # only its store is wanted, so no record is delivered
         self.is_finished = False
         self.verdict: BlogcrawlError | None = None  # on a run that finished, but badly
         self.outputs: list[str] = []  # the names of those that were written
@@ -156,7 +157,6 @@ class Crawl:
             self.store.runs.save(self.progress)
 
     def close(self) -> None:
-        self._pool.close()
         self.cache.close()
         self.store.close()
         self._lock.close()
@@ -164,7 +164,7 @@ class Crawl:
     def _job_runner(self) -> JobRunner:
         arguments, learned = self.arguments, self.learned_rules
         children = children_wanted(self.crawler.settings, arguments.archive, arguments.render)
-        setup = Message({"user_files": self._user_files, "learned_rules": learned})
+        setup = setup_message(JOB_SERVER, user_files=self._user_files, learned_rules=learned)
         rules = with_learned(self._rules, learned)
         return JobRunner(self.crawler, rules, self._pool, children, setup)
 

@@ -47,6 +47,11 @@ def _read(stream: IO[bytes], length: int) -> bytes:
     return data
 
 
+def setup_message(module: str, **arguments: Any) -> Message:
+    """Has a child answer from now on with `module.answerer(**arguments)`."""
+    return Message({"serve": module, "arguments": arguments})
+
+
 def resource_message(resource: Resource, **fields: Any) -> Message:
     facts = [resource.url, dict(resource.headers), resource.fetched.isoformat(), resource.status]
     return Message(fields | {"resource": facts}, resource.body)

@@ -14,12 +14,13 @@ from scrapy.settings import BaseSettings
 
 from blogcrawl.runner.pool import Pool, usable_cores
 
+JOB_SERVER = "blogcrawl.runner.job_server"
 _LEAST_BYTES = 2 * 2**20  # less is read before a child would have started
 _STARTED_EARLY = 2  # more are started once there are jobs for them
 
 
 def job_pool() -> Pool:
-    return Pool("blogcrawl.runner.job_server")
+    return Pool(JOB_SERVER)
 
 
 def start_early(pool: Pool, settings: BaseSettings, archive: object, render: object) -> None:

@@ -51,7 +51,7 @@ class JobRunner:
         async with self._places:
             self._pool.grow(min(self._jobs.total() + 1, self._most_children))
             child = min(self._pool.children, key=self._jobs.__getitem__)
-            self._pool.set_up(child, self._setup)
+            child.set_up(self._setup)
             self._jobs[child] += 1
             try:
                 yield child

@@ -14,8 +14,8 @@ from blogcrawl.runner.reading import internal_failure, read_page
 from blogcrawl.runner.user_files import shared_rules_in, with_learned
 
 
-def answerer(setup: Message) -> Answer:
-    return _JobServer(**setup.fields).answer
+def answerer(user_files: dict[str, str], learned_rules: Record) -> Answer:
+    return _JobServer(user_files, learned_rules).answer
 
 
 class _Running(NamedTuple):
@@ -41,7 +41,9 @@ class _JobServer:
         self._running: dict[int, _Running] = {}
         self._fetches: dict[int, Fetch[Any]] = {}
         self._log = _Log()
-        logging.basicConfig(handlers=[self._log], level=logging.INFO, format="%(message)s")
+        logging.basicConfig(
+            handlers=[self._log], level=logging.INFO, format="%(message)s", force=True
+        )
 
     def answer(self, message: Message) -> Message:
         """Given an order or a page: the job's new posts, and its next fetch or its end."""

@@ -59,6 +59,7 @@ class Child:
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._unanswered: deque[Future[Message]] = deque()
         self._lock = Lock()
+        self._setup: tuple[Message, Future[Message]] | None = None
         self._error: ChildError | None = None
         self._threads = [
             Thread(target=self._write, args=[self._process.stdin], daemon=True),
@@ -70,6 +71,12 @@ class Child:
     @property
     def load(self) -> int:
         return len(self._unanswered)
+
+    def set_up(self, setup: Message) -> Future[Message]:
+        """Sends it unless it is the one in force. The answer comes when the child is ready."""
+        if not self._setup or self._setup[0] is not setup:
+            self._setup = setup, self.ask(setup)
+        return self._setup[1]
 
     def ask(self, message: Message) -> Future[Message]:
         reply: Future[Message] = Future()
@@ -117,12 +124,11 @@ def _failure(cause: str) -> ChildError:
 
 
 class Pool:
-    """Children that serve `module`. They may be started before it is known what they need."""
+    """Its children import `module` at once, and may be given one kind of work after another."""
 
     def __init__(self, module: str) -> None:
         self._module = module
         self.children: list[Child] = []
-        self._set_up: dict[Child, Future[Message]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -133,12 +139,6 @@ class Pool:
     def grow(self, size: int) -> None:
         while len(self.children) < size:
             self.children.append(Child(self._module))
-
-    def set_up(self, child: Child, setup: Message) -> Future[Message]:
-        """Sends the child its first message, once. The answer comes when the child is ready."""
-        if child not in self._set_up:
-            self._set_up[child] = child.ask(setup)
-        return self._set_up[child]
 
     def answers(
         self, setup: Message, messages: Iterable[Message], answer: Answer
@@ -169,6 +169,6 @@ class Pool:
 
     def _free_child(self, setup: Message) -> Child | None:
         for child in sorted(self.children, key=lambda child: child.load):
-            if self.set_up(child, setup).done() and child.load < _QUEUED_FOR_A_CHILD:
+            if child.set_up(setup).done() and child.load < _QUEUED_FOR_A_CHILD:
                 return child
         return None

@@ -62,7 +62,7 @@ class Worker:
             if not crawl.frontier.is_retired:
                 record_state(crawl.store, crawl.sites, state)
                 await self._note_lost_workers(state)
-            if self._delivery.is_deferred:
+            if self._delivery.is_deferred and not crawl.is_scratch:
                 self._start(self._delivery.write_finished(), "output")
                 await self._run_until_finished()
             await self._beat()

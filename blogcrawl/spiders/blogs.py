@@ -38,7 +38,8 @@ class BlogsSpider(Spider):
         self, _pool: Pool | None = None, _archive: Archive | None = None, **given: Any
     ) -> None:
         super().__init__()
-        self._pool, self.open_archive = _pool or job_pool(), _archive
+        self._pool, self._has_own_pool = _pool or job_pool(), _pool is None
+        self.open_archive = _archive  # from `blogcrawl extract`
         # Scrapyd adds arguments of its own, which start with an underscore.
         self._given = {name: value for name, value in given.items() if not name.startswith("_")}
         self._working: asyncio.Task[None] | None = None
@@ -54,6 +55,7 @@ class BlogsSpider(Spider):
 
     def open_crawl(self) -> None:
         self.crawl = crawl = Crawl(self.crawler, self._given, self._pool)
+        crawl.is_scratch = self.open_archive is not None
         # Also for the name of an output: %(job)s-%(run)s-%(worker)s.jsonl
         self.job, self.run, self.worker = crawl.job, crawl.run, crawl.frontier.worker
         self.seed_urls, self.seed_hosts = crawl.seed_urls, crawl.seed_hosts
@@ -119,6 +121,8 @@ class BlogsSpider(Spider):
             crawl.fail(BlogcrawlError(f"the worker failed: {error!r}"))
 
     def _on_engine_stopped(self) -> None:
+        if self._has_own_pool:
+            self._pool.close()
         end(self.crawl, self._close_reason)
 
 

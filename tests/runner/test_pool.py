@@ -2,11 +2,11 @@ import os
 
 import pytest
 
-from blogcrawl.runner.frames import Message
+from blogcrawl.runner.frames import Message, setup_message
 from blogcrawl.runner.pool import ChildError, Pool
 from tests.support.echo import answerer
 
-SETUP = Message({"greeting": "hello"})
+SETUP = setup_message("tests.support.echo", greeting="hello")
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def pool():
     with Pool("tests.support.echo") as pool:
         pool.grow(2)
         for child in pool.children:
-            pool.set_up(child, SETUP).result()
+            child.set_up(SETUP).result()
         yield pool
 
 
@@ -29,9 +29,15 @@ def test_a_message_arrives_as_it_was_sent(pool):
     assert reply.fields["greeting"] == "hello"
 
 
+def test_a_child_can_be_given_other_work(pool):
+    child = pool.children[0]
+    child.set_up(setup_message("tests.support.echo", greeting="goodbye"))
+    assert child.ask(Message({})).result().fields["greeting"] == "goodbye"
+
+
 def test_answers_keep_their_order_whoever_gives_them(pool):
     slow = (Message({"number": number, "sleep": 0.002}) for number in range(200))
-    replies = [reply.fields for reply in pool.answers(SETUP, slow, answerer(SETUP))]
+    replies = [reply.fields for reply in pool.answers(SETUP, slow, answerer())]
     assert [reply["number"] for reply in replies] == list(range(200))
     assert len({reply["pid"] for reply in replies}) == 3
 
@@ -45,7 +51,7 @@ def test_a_slow_answer_holds_up_the_reading_of_more(pool):
             read.append(message)
             yield message
 
-    next(pool.answers(SETUP, messages(), answerer(SETUP)))
+    next(pool.answers(SETUP, messages(), answerer()))
     assert len(read) <= 64
 
 
@@ -56,7 +62,7 @@ def test_what_came_before_an_error_is_still_answered(pool):
 
     replies = []
     with pytest.raises(ValueError):
-        replies.extend(pool.answers(SETUP, messages(), answerer(SETUP)))
+        replies.extend(pool.answers(SETUP, messages(), answerer()))
     assert len(replies) == 4
 
 
@@ -67,13 +73,13 @@ def test_a_childs_death_fails_what_it_owes_and_what_it_is_asked_later(pool):
         with pytest.raises(ChildError, match=r"failed \(status 3\).*--processes 1"):
             reply.result()
     with pytest.raises(ChildError):
-        list(pool.answers(SETUP, numbered(100), answerer(SETUP)))
+        list(pool.answers(SETUP, numbered(100), answerer()))
 
 
 def test_a_child_that_cannot_start_is_an_error():
     with Pool("tests.support.no_such_module") as pool, pytest.raises(ChildError):
         pool.grow(1)
-        pool.set_up(pool.children[0], SETUP).result()
+        pool.children[0].set_up(SETUP).result()
 
 
 def test_closing_ends_a_busy_child(pool):

@@ -6,13 +6,13 @@ import time
 from blogcrawl.runner.frames import Message
 
 
-def answerer(setup):
+def answerer(**setup):
     def answer(message):
         time.sleep(message.fields.get("sleep", 0))
         if "print" in message.fields:
             print(message.fields["print"], flush=True)
         if "exit" in message.fields:
             os._exit(message.fields["exit"])
-        return Message(setup.fields | message.fields | {"pid": os.getpid()}, message.body)
+        return Message(setup | message.fields | {"pid": os.getpid()}, message.body)
 
     return answer
