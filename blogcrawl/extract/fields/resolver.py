@@ -182,7 +182,8 @@ class _Resolver:
     def _tags(self) -> None:
         found = self._candidates["tags"]
         if self._post.method != "rule" or tags.may_show_more(self._result, found):
-            found += tags.find_tags(self._lines, self._document)
+            cut = (element for element in self._post.reasons if "tags" in roles_of(element))
+            found += tags.find_tags(self._lines + lines_of(cut), self._document)
         found += tags.tags_by_the_date(self._result, self._document, found)
         found += tags.tags_in_metadata(self._document)
         winner = self._settle("tags")

@@ -230,3 +230,11 @@ def test_a_span_that_closes_loose_text_is_its_byline():
     found = resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']")))
     assert found.authors == ["Ada King"]
     assert [element.get("class") for element in found.excluded] == ["PostFooter"]
+
+
+def test_tags_that_were_cut_from_amid_the_body_are_the_posts():
+    text, row = f"<p>{PROSE * 3}</p>" * 8, "<p class=tags><a href=/tag/sea>sea</a></p>"
+    page = html_page(f"<h1>Spring tides</h1><div id=b>{text}{row}{text}</div>", TITLE, URL)
+    post = Draft("structure", body=page.root.findall(".//*[@id='b']"))
+    post.exclude(page.root.findall(".//*[@class='tags']"), "no text")
+    assert resolve(page, post).tags == ["sea"]
