@@ -102,3 +102,8 @@ def test_the_common_ancestor_is_the_deepest():
     root = fragment("<div><p><b>a</b><i>b</i></p><p><u>c</u></p></div>")
     assert common_ancestor(root.iter("b", "i")).tag == "p"
     assert common_ancestor(root.iter("b", "i", "u")).tag == "div"
+
+
+def test_the_nuls_that_pad_a_page_are_no_text():
+    page = Document(served(f"<body><p>{PROSE * 20}</p></body></html>".encode() + b"\0" * 3000))
+    assert text_of(page.root) == (PROSE * 20).strip()

@@ -75,6 +75,7 @@ class _AttributeLimit:
 def _parse(markup: bytes) -> tuple[Element, list[Element]]:
     if len(markup) > MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise NeverReadableError(f"more than {MAX_TAGS:,} tags")
+    markup = markup.replace(b"\0", b"")  # as browsers do; a server may pad a page with them
     markup = _EARLY_END.sub(b"", markup)  # browsers read on past a stray </html>; libxml2 does not
     if len(markup) > _SAFE_BYTES:
         etree.fromstring(markup, _parser(_AttributeLimit()))
