@@ -11,9 +11,9 @@ from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.methods import date as by_date
 from blogcrawl.extract.methods import generator, iepad
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.page.text import text_of
 from blogcrawl.extract.page.url_kind import url_kind
-from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.records.own_post import headings_on, own_post
 from blogcrawl.extract.records.segmenter import group_by_path
 

@@ -8,12 +8,12 @@ from urllib.parse import parse_qsl, urlsplit
 from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.page.dates import DatedNode
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.page.text import HEADINGS, block_of
 from blogcrawl.extract.page.url_kind import url_kind
 from blogcrawl.extract.records.dating import by_mark, datelines, yearless_datelines
 from blogcrawl.extract.records.entries import Segmentation, best_entries, judge
 from blogcrawl.extract.records.featured import lone_records
-from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.records.segmenter import cuts, group_by_path
 
 _MOST_GROUPS = 4

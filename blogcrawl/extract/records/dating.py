@@ -11,10 +11,10 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.dates import DatedNode, dates_on
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.index import PageIndex
+from blogcrawl.extract.page.lines import TextRun, order_of
 from blogcrawl.extract.page.shapes import shape_of
 from blogcrawl.extract.page.text import lineage, squash
 from blogcrawl.extract.page.url_kind import date_in_url, url_kind
-from blogcrawl.extract.records.lines import TextRun, order_of
 from blogcrawl.extract.records.segmenter import Record
 
 _LONGEST_BYLINE = 80  # characters beside the date

@@ -9,10 +9,10 @@ from blogcrawl import urls
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.dates import DatedNode
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.page.text import HEADINGS, lineage, text_of
 from blogcrawl.extract.page.url_kind import leads_to_tag, period
 from blogcrawl.extract.records.dating import datelines
-from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.records.own_post import BYLINE_REACH, headings_on
 from blogcrawl.extract.records.segmenter import Record, group_by_path
 

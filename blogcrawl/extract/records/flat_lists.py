@@ -13,9 +13,9 @@ from itertools import pairwise
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.index import PageIndex, Span
+from blogcrawl.extract.page.lines import Line, TextRun, lines_in, order_of
 from blogcrawl.extract.page.shapes import Shape, shape_of
 from blogcrawl.extract.page.text import HEADINGS
-from blogcrawl.extract.records.lines import Line, TextRun, lines_in, order_of
 
 SENTENCE_END = re.compile(r"[!?,。！？]$|\w{4}\.$")
 

@@ -11,10 +11,10 @@ from statistics import median
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.dates import DatedNode
 from blogcrawl.extract.page.index import PageIndex, Span
+from blogcrawl.extract.page.lines import Line, TextRun
 from blogcrawl.extract.page.shapes import shape_of
 from blogcrawl.extract.page.text import HEADINGS, length_up_to
 from blogcrawl.extract.records.flat_lists import divide
-from blogcrawl.extract.records.lines import Line, TextRun
 
 MAX_DEPTH = 64  # a list lies nowhere near as deep
 _MOST_CUTS = 3

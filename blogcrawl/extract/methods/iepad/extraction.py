@@ -15,9 +15,9 @@ from blogcrawl.extract.methods.iepad.rules import matches
 from blogcrawl.extract.page import url_kind
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.index import PageIndex
+from blogcrawl.extract.page.lines import TextRun
 from blogcrawl.extract.records.dating import date_records
 from blogcrawl.extract.records.entries import Segmentation, best_entries, judge
-from blogcrawl.extract.records.lines import TextRun
 from blogcrawl.extract.records.own_post import own_post
 from blogcrawl.extract.records.segmenter import Record, cuts, group_by_path
 

@@ -1,3 +1,0 @@
-from blogcrawl.extract.page.shapes import shape_of
-
-__all__ = ["shape_of"]
