@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from blogcrawl.extract.comments import patterns
-from blogcrawl.extract.fields.names import SAYS
+from blogcrawl.extract.fields.names import BY, SAYS
 from blogcrawl.extract.page.lines import Line, TextRun
 from blogcrawl.extract.records.flat_lists import SENTENCE_END
 
@@ -28,6 +28,8 @@ def parted(line: Line) -> list[Line]:
         return []
     start = said[0]
     end = len(runs) if dated < start else max(number for number in said if number < dated) + 1
+    if end < len(runs) and BY.fullmatch(f"{runs[end - 1].text.split()[-1]} "):
+        return []  # the name and the date end a sentence
     runs[start] = runs[start]._replace(text=runs[start].text.lstrip(": -–—"))
     parts = (runs[:start], runs[start:end], runs[end:])
     return [Line.of(part, 0) for part in parts if part]

@@ -127,6 +127,11 @@ def test_an_unmarked_name_may_have_a_bylines_word_in_it(name):
     assert comments_in(thread(LAYOUTS["unnamed"], f"<b>{name}</b>", "Cy"))[0].author == name
 
 
+def test_a_sentence_that_ends_in_a_name_and_a_date_is_no_comment():
+    notice = f"<p>This topic has no replies, and was last updated by <b>Bo</b> <i>{WHEN}</i></p>"
+    assert comments_in(notice) == []
+
+
 def test_an_empty_preview_is_no_comment():
     preview = "<div class=comment><div class=comment-content></div><p>Posted by: | </p></div>"
     assert comments_in(f"<div id=comments>{preview}</div>") == []
