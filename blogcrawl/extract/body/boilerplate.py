@@ -37,6 +37,7 @@ from blogcrawl.extract.page.vocabulary import LONGEST_NAMES, pattern, section
 
 _CONTAINERS = ("div", "section", "aside", "nav", "footer", "header", "ul", "p", "form", "span")
 _PLAYERS = ("iframe", "embed", "object", "video", "audio")
+_SENTENCE_ENDS = (".", "!", "?", "。")
 _LONGEST_LINE = 120
 _BY = pattern("names.by", r"{}[:：\s]+")
 
@@ -115,12 +116,20 @@ def _byline(draft: Draft) -> Iterator[Element]:
             continue
         if length_up_to(source, _LONGEST_LINE) > _LONGEST_LINE:
             continue
-        line = block_of(source)
+        if _is_amid_text(line := block_of(source)):
+            continue
         is_line = length_up_to(line, _LONGEST_LINE) <= _LONGEST_LINE and not [*line.iter(*_PLAYERS)]
         if is_line and line not in draft.body[:1]:
             yield line
         elif stands_alone(source):
             yield source
+
+
+def _is_amid_text(line: Element) -> bool:
+    """Whether it is one of the author's sentences, after another paragraph and before more."""
+    pair = (line.getprevious(), line)
+    are_plain = all(p is not None and p.tag == "p" and not p.attrib for p in pair)
+    return are_plain and line.getnext() is not None and text_of(line).endswith(_SENTENCE_ENDS)
 
 
 def _opening_byline(draft: Draft) -> Iterator[Element]:

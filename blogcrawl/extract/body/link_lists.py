@@ -14,6 +14,7 @@ LONGEST_WIDGET = 1500
 LONGEST_LABEL = 50
 MOST_OF_A_KIND = 60  # they may nest, so measuring any number of them would not be linear
 _MOST_LEVELS = 6
+_LABEL_TAGS = (*HEADINGS, "strong", "b", "em", "small", "p", "div", "dt")
 
 _SHARE_URL = pattern("body.share_urls", lowered=True)
 _LINK_LABEL = pattern("body.link_labels", lowered=True)
@@ -73,7 +74,7 @@ def _unlinked_length(element: Element) -> int:
 
 def labelled_links(part: Element, base_url: str) -> Iterator[Element]:
     """A label such as "Related posts" or "Tags:", and the links that follow it."""
-    labels = filter(_is_label, part.iterdescendants(*HEADINGS, "strong", "b", "p", "div", "dt"))
+    labels = filter(_is_label, part.iterdescendants(*_LABEL_TAGS))
     for label in islice(labels, MOST_OF_A_KIND):
         text = _opening_text(label)
         line = block_of(label)

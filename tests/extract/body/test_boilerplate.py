@@ -20,6 +20,8 @@ DEED = "https://creativecommons.org/licenses/by/4.0/"
         ("<dl><dt>関連記事<dd><ul><li><a href=/a>A walk</a></ul></dl>", LABELLED),
         ('<div class="x-related"><b>Lue myös</b> <a href=/a>A walk</a></div>', "related links"),
         ('<p>Tags: <a href="/a">birds</a>, <a href="/b">water</a></p>', LABELLED),
+        ('<p><small>Tags: <a href="/a">birds</a></small></p>', LABELLED),
+        ('<h3>Etiquetas</h3><ul><li><a href="/a">aves</a></li></ul>', LABELLED),
         ('<p>Avainsanat <a rel="tag" href="/a">linnut</a></p>', "tags"),
         (f'<p>Teos on lisensoitu <a rel="license" href="{DEED}">näin</a>.</p>', "licence"),
         ('<p><a href="/a" rel="prev">Older</a></p>', "navigation"),
@@ -88,6 +90,11 @@ def test_links_above_a_title_in_the_bodys_own_element_are_cut():
 def test_a_second_byline_above_the_text_is_cut(line, is_cut):
     body = fragment(f"<em>{line}</em><br><br>{PROSE}")
     assert (render(Draft("rule", authors=["Ada"], body=[body]), POST).text == TEXT) == is_cut
+
+
+def test_a_sentence_stays_though_the_date_was_read_from_it():
+    body = fragment(f"<p>{PROSE}</p><p>The last version is of 25 November 2002.</p><p>{PROSE}</p>")
+    assert "2002" in render(Draft("rule", body=[body], sources={"published": body[1]}), POST).text
 
 
 def test_a_byline_is_cut_without_the_video_beside_it():
