@@ -126,3 +126,8 @@ def test_a_page_that_is_not_found_says_so(markup):
 )
 def test_a_shell_needs_javascript(body, needs):
     assert needs_javascript(html_page(body)) == needs
+
+
+def test_a_short_post_is_no_notice_where_only_its_comments_need_a_script():
+    notice = "<noscript>Please enable JavaScript to view the<a>comments</a></noscript>"
+    assert read(f"<p>Version 2 is out.</p>{notice}")[0].startswith("Version 2 is out.")

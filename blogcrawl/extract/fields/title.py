@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from html import unescape
 from itertools import islice
 
 from blogcrawl.extract.draft import Element, FieldCandidate
@@ -149,6 +150,8 @@ def _mark_blog_names(candidates: list[FieldCandidate], blog_names: Collection[st
 def _beside(listed: FieldCandidate, shown: FieldCandidate, document: Document) -> dict[str, float]:
     """A listing may cut a title or add to it. A lone page may take something else for it."""
     title, own = listed.value, shown.value
+    if title != own and unescape(title) == own:
+        return {"escaped_twice": 1}
     if title.endswith(("…", "...")) and letters(own).startswith(letters(title)):
         return {"cut_short": 1}
     if own.startswith(title) and _COMMENT_COUNT.fullmatch(own, len(title)):

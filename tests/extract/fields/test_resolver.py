@@ -28,6 +28,7 @@ def published(time):
     ("method", "listed", "title"),
     [
         ("feed", "Tides of spring", "Tides of spring"),
+        ("feed", "Spring &#116;ides", "Spring tides"),
         ("feed", "Spring ti…", "Spring tides"),
         ("feed", "Spring tides (3)", "Spring tides"),
         ("date", "Part 2: Spring tides", "Spring tides"),
