@@ -118,8 +118,16 @@ def _drops(body: str, examples: Sequence[KnownPage], maker: SelectorMaker) -> tu
         for scope, unwanted, sources in scoped
         for element in unwanted[:_MOST_DROPS]
         for is_byline in [any(contains(element, source) for source in sources)]
+        if is_byline or not _may_be_the_authors(element, unwanted)
     )
     return tuple(sorted({selector for selector in drops if selector}))
+
+
+def _may_be_the_authors(element: Element, unwanted: list[Element]) -> bool:
+    """A lone page may leave out a figure, or a short heading over its text. A rule must not."""
+    following = element.getnext()
+    heads_text = element.tag in HEADINGS and following is not None and following not in unwanted
+    return heads_text or element.tag == "figure"
 
 
 def _unwanted(scope: Element, post: Draft) -> list[Element]:
