@@ -80,3 +80,15 @@ def test_a_date_that_the_template_repeats_is_not_learned():
     for found in examples[:2]:
         found.post.published, found.post.sources = "2025-01-07", {}
     assert "built" not in (learn_rule(examples).published or "")
+
+
+def test_no_drop_is_learned_for_a_figure_or_a_heading_over_the_text():
+    def theme(note):
+        own = f"<h3 id=log>Changes</h3>{note.html}<figure class=wide><img src=/a.png></figure>"
+        return f"<h1>{note.title}</h1><div class=text>{own}<div class=bar>Like this</div></div>"
+
+    examples = [example(number, theme) for number in (1, 2, 3)]
+    for found in examples:
+        found.post.body = found.document.root.xpath("//div[@class='text']")
+        found.post.excluded = {*found.document.root.xpath("//h3|//figure|//div[@class='bar']")}
+    assert ["' bar '" in drop for drop in learn_rule(examples).drop] == [True]
