@@ -22,6 +22,7 @@ from blogcrawl.model import Resource
 Labelled = dict[str, Any]
 UNKNOWN = -1
 _SHINGLE = 4
+_SENTENCE = 25  # characters of prose
 _SEMANTIC_TAGS = ("article", "aside", "footer", "header", "main", "nav", "section")
 
 
@@ -47,17 +48,17 @@ def variants(labelled: Labelled, number: int) -> Iterator[tuple[str, PageFeature
         if not (labels == 1).any():
             continue
         yield name, page, labels
-        prose = np.flatnonzero((labels == 1) & page.leaves.is_text)
+        prose = np.flatnonzero((labels == 1) & (page.leaves.prose > _SENTENCE))
         if labelled.get("text") and len(prose) > 3 and stripped == bool(number % 2):
             first, last = np.flatnonzero(labels == 1)[[0, -1]]
             kept = np.ones(len(labels), dtype=bool)
             kept[first : last + 1] = False
             kept[prose[: 1 + number % 3]] = True
-            yield (
-                "shortened",
-                PageFeatures(document, dict(compress(lines.items(), kept))),
-                labels[kept],
-            )
+            shortened = dict(compress(lines.items(), kept))
+            if number % 12 in (0, 9):  # half of the posts of one paragraph keep only a few words
+                only = list(lines)[prose[0]]
+                shortened[only] = lines[only][: 10 + number % 40] + lines[only][-1]
+            yield "shortened", PageFeatures(document, shortened), labels[kept]
 
 
 def _parse(page: Labelled, *, stripped: bool = False) -> Document:
@@ -120,7 +121,9 @@ def _from_snippets(page: PageFeatures, lines: list[str], labelled: Labelled) -> 
     places = np.flatnonzero(wanted[wanted.sum(axis=1) == 1].any(axis=0))
     if len(places):
         between = np.arange(places[0], places[-1] + 1)
-        alike = np.isin(page.groups[between], page.groups[places]) & page.leaves.is_text[between]
+        alike = np.isin(page.groups[between], page.groups[places]) & (
+            page.leaves.prose[between] > _SENTENCE
+        )
         labels[between[alike & (labels[between] == UNKNOWN)]] = 1
         labels[places] = 1
     return labels

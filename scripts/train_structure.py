@@ -1,4 +1,4 @@
-"""Fits the structure model, and prints its body F1 cross-validated by site.
+"""Fits the structure model, and prints the F1 of `extract_post` cross-validated by site.
 
     python -m scripts.train_structure FOLDER
 
@@ -11,39 +11,37 @@ from __future__ import annotations
 import argparse
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from blogcrawl.extract.body import render
-from blogcrawl.extract.methods.structure.choice import choose_body
+from blogcrawl import extract_post
+from blogcrawl.extract.methods.structure import model
 from blogcrawl.extract.methods.structure.features import PageFeatures
 from blogcrawl.extract.methods.structure.forest import LEAVES, Forest
-from blogcrawl.extract.methods.structure.model import (
-    HOPELESS,
-    MODEL_FILE,
-    BodyModel,
-    second_features,
-)
+from blogcrawl.extract.methods.structure.model import HOPELESS, MODEL_FILE, BodyModel
 from blogcrawl.extract.methods.structure.tree import Array
+from blogcrawl.extract.page.text import words
 from blogcrawl.urls import host_of
-from scripts.structure_labels import UNKNOWN, read_pages, shingles, variants
+from scripts.structure_labels import UNKNOWN, Labelled, read_pages, shingles, variants
 
 FOLDS = 5
-FIRST_TREES, SECOND_TREES = 60, 120
+FIRST_TREES, SECOND_TREES = 30, 80
+BINS = 128
 VARIANT_WEIGHTS = {"as it is": 1, "stripped": 0.4, "shortened": 0.3}
 MOST_LINES = 60  # sampled from a page, the heavy ones first
+
+Pages = list[tuple[str, Labelled]]  # each with the name of its set
 
 
 @dataclass
 class Example:
-    set_name: str
-    text: str | None
     page: PageFeatures
     features: Array
     labels: Array
@@ -51,18 +49,19 @@ class Example:
     fold: int
 
 
-def read_examples(folder: Path) -> Iterator[Example]:
-    pages = list(read_pages(folder))
-    site_sizes = Counter(host_of(labelled["url"]) for _, labelled in pages)
+def fold_of(labelled: Labelled) -> int:
+    return zlib.crc32(host_of(labelled["url"]).encode()) % FOLDS
+
+
+def read_examples(pages: Pages) -> Iterator[Example]:
+    """A large site or a large set weighs more than a small one, but not in proportion."""
+    site_sizes = Counter((name, host_of(labelled["url"])) for name, labelled in pages)
+    set_sizes = Counter(name for name, _ in site_sizes)
     for number, (name, labelled) in enumerate(pages):
-        site = host_of(labelled["url"])
-        fold = zlib.crc32(site.encode()) % FOLDS
+        share = (site_sizes[name, host_of(labelled["url"])] * set_sizes[name]) ** -0.5
         for variant, page, labels in variants(labelled, number):
-            weights = _weights(page, labels) * VARIANT_WEIGHTS[variant] / site_sizes[site] ** 0.5
-            text = labelled.get("text") if variant != "shortened" else None
-            yield Example(
-                f"{name}, {variant}", text, page, page.first_features(), labels, weights, fold
-            )
+            weights = _weights(page, labels) * VARIANT_WEIGHTS[variant] * share
+            yield Example(page, page.first_features(), labels, weights, fold_of(labelled))
 
 
 def _weights(page: PageFeatures, labels: Array) -> Array:
@@ -81,6 +80,9 @@ def fit_forest(rows: list[tuple[Array, Array, Array]], trees: int) -> Forest:
         taken = random.random(len(chance)) < chance
         sampled.append((features.T[taken], labels[taken], weights[taken] / chance[taken]))
     features, labels, weights = map(np.concatenate, zip(*sampled, strict=True))
+    # Left to bin the values itself, scikit-learn takes five times as long.
+    edges = np.quantile(features[::5], np.arange(1, BINS) / BINS, axis=0, method="lower").T
+    bins = np.array(list(map(np.searchsorted, edges, features.T)))
     booster = HistGradientBoostingClassifier(
         max_iter=trees,
         learning_rate=9 / trees,
@@ -88,11 +90,11 @@ def fit_forest(rows: list[tuple[Array, Array, Array]], trees: int) -> Forest:
         min_samples_leaf=60,
         l2_regularization=30,
         max_features=0.25,
-        max_bins=63,
         early_stopping=False,
         random_state=0,
     )
-    return _as_arrays(booster.fit(features, labels, sample_weight=weights / weights.mean()))
+    forest = _as_arrays(booster.fit(bins.T, labels, sample_weight=weights / weights.mean()))
+    return forest._replace(thresholds=edges[forest.features, forest.thresholds.astype(int)])
 
 
 def _as_arrays(booster: Any) -> Forest:
@@ -130,8 +132,9 @@ def fit(examples: list[Example]) -> BodyModel:
         first = _fit_first([example for example in examples if example.fold not in half])
         for example in (example for example in examples if example.fold in half):
             chances = first.probabilities(example.features)
-            features = second_features(example.page, example.features, chances)
-            rows.append((features, example.labels, example.weights * (chances > HOPELESS)))
+            if len(hopeful := (chances > HOPELESS).nonzero()[0]):
+                features = example.page.second_features(example.features, chances, hopeful)
+                rows.append((features, example.labels[hopeful], example.weights[hopeful]))
     return BodyModel(_fit_first(examples), fit_forest(rows, SECOND_TREES))
 
 
@@ -139,21 +142,32 @@ def _fit_first(examples: list[Example]) -> Forest:
     return fit_forest([(e.features, e.labels, e.weights) for e in examples], FIRST_TREES)
 
 
-def body_f1(model: BodyModel, example: Example) -> float:
-    draft = choose_body(example.page, model.probabilities(example.page, example.features))
-    got = shingles(render(draft, "http://example.org/").text)
-    wanted = shingles(example.text or "")
-    return 2 * (got & wanted).total() / (got + wanted).total()
-
-
-def cross_validate(examples: list[Example]) -> dict[str, list[float]]:
-    scores = defaultdict(list)
+def out_of_fold(pages: Pages, examples: list[Example]) -> Iterator[tuple[str, Labelled, str]]:
+    """Each page with the text that `extract_post` finds by a model that never saw its site."""
     for fold in range(FOLDS):
-        model = fit([example for example in examples if example.fold != fold])
-        for example in examples:
-            if example.fold == fold and example.text:
-                scores[example.set_name].append(body_f1(model, example))
-    return scores
+        fitted = fit([example for example in examples if example.fold != fold])
+        with patch.object(model, "load_model", return_value=fitted):
+            for name, labelled in pages:
+                if fold_of(labelled) == fold:
+                    post = extract_post(labelled["html"], labelled["url"])
+                    yield name, labelled, post.text if post else ""
+
+
+def report(found: Iterable[tuple[str, Labelled, str]]) -> Iterator[str]:
+    bodies, snippets = defaultdict(list), defaultdict[str, Counter[tuple[str, bool]]](Counter)
+    for name, labelled, text in found:
+        if labelled.get("text"):
+            got, wanted = shingles(text), shingles(labelled["text"])
+            bodies[name].append(2 * (got & wanted).total() / (got + wanted).total())
+        plain = " ".join(words(text))
+        for key in ("with", "without"):
+            for snippet in filter(None, map(words, labelled.get(key) or ())):
+                snippets[name][key, " ".join(snippet) in plain] += 1
+    for name, scores in bodies.items():
+        yield f"{name}: body F1 {fmean(scores):.3f} on {len(scores)} pages"
+    for name, counts in snippets.items():
+        right, wrong = 2 * counts["with", True], counts["with", False] + counts["without", True]
+        yield f"{name}: snippet F1 {right / (right + wrong):.3f}"
 
 
 def main() -> None:
@@ -164,12 +178,11 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=MODEL_FILE)
     parser.add_argument("--no-folds", action="store_true", help="skip the cross-validation")
     arguments = parser.parse_args()
-    examples = list(read_examples(arguments.folder))
+    pages = list(read_pages(arguments.folder))
+    examples = list(read_examples(pages))
     fit(examples).save(arguments.output)
-    if arguments.no_folds:
-        return
-    for name, scores in sorted(cross_validate(examples).items()):
-        print(f"{name}: body F1 {fmean(scores):.3f} on {len(scores)} pages")
+    if not arguments.no_folds:
+        print(*sorted(report(out_of_fold(pages, examples))), sep="\n")
 
 
 if __name__ == "__main__":

@@ -45,6 +45,26 @@ def test_all_parts_of_a_long_article_are_joined():
     assert "boots" not in text
 
 
+def test_a_standfirst_joins_the_body_without_the_byline_below_it():
+    lead = f"Why the sea comes in twice a day. {PROSE}".strip()
+    byline = "By Ada King | 3 May 2020 | " + " | ".join(f"Share on site {n}" for n in range(7))
+    head = f"<header><h1>Tides</h1><p class=intro>{lead}</p>{byline}</header>"
+    page = html_page(f"{MENU}<article>{head}<div>{paragraphs(1, 5)}</div></article>")
+    text = render(single.find_post(page), POST).text
+    assert text.startswith(f"{lead}\n\nDay 1.")
+
+
+def test_a_line_after_the_comments_is_not_the_posts():
+    comments = "".join(
+        f'<li class="comment"><cite class="fn">{name}</cite> <time>9 May 2020</time>'
+        f"<p>Lovely, thank you.</p></li>"
+        for name in ("Tom", "Eve")
+    )
+    closed = "<p>The discussion was closed in the summer.</p>"
+    _, text = found(f'<div>{paragraphs(1, 4)}<ol id="comments">{comments}</ol>{closed}</div>')
+    assert text.endswith(PROSE.strip())
+
+
 def test_captions_code_and_lists_of_links_stay_in_the_body():
     _, text = found(
         f"<div>{paragraphs(1, 2)}<figure><img src=a.png><figcaption>A gull</figcaption></figure>"

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from blogcrawl.extract.fields.headlines import headline_candidates
 from blogcrawl.extract.fields.scoring import score
-from blogcrawl.extract.methods.structure.leaves import Leaves
-from blogcrawl.extract.methods.structure.names import BITS, KINDS, describe
+from blogcrawl.extract.methods.structure.leaves import Leaves, wording
+from blogcrawl.extract.methods.structure.names import BITS, describe
 from blogcrawl.extract.methods.structure.tree import Array, Tree
 from blogcrawl.extract.page.document import Document
 
@@ -18,147 +18,134 @@ _UNLIKELY = sum(
     BITS[kind]
     for kind in ("comment", "footer", "teaser", "overlay", "<aside>", "<footer>", "hidden")
 )
-_LEVELS = 3
+# A class such as "with-sidebar" says little when it is on a wrapper of the whole post.
+_OF_WRAPPERS = sum(BITS[kind] for kind in ("body", "article", "content", "<article>", "<main>"))
+_KINDS = np.array(list(BITS.values()))[:, None]
 
 
 class PageFeatures:
-    """What is known of `lines`, which are one or more of the page's."""
+    """What is known of `lines`, which are one or more of the page's.
+
+    Features come as a row for each feature and a column for each line.
+    """
 
     def __init__(self, document: Document, lines: dict[int, str]) -> None:
-        self.blocks = document.index.blocks
-        self.lines = lines
+        self.blocks, self.lines = document.index.blocks, lines
         self.tree = tree = Tree(self.blocks, list(lines))
-        description = document.meta.get("og:description") or document.meta.get("description", "")
-        self.leaves = Leaves(lines, self.blocks.linked, description[:1000])
-        self.bits, self.styles = self._read_blocks()
+        self.leaves = Leaves(lines, self.blocks.linked)
+        self._summary = document.meta.get("og:description") or document.meta.get("description", "")
         self.headline, self.headline_score = 0, 0.0
         for block, found in islice(headline_candidates(document).items(), 1):
-            self.headline, self.headline_score = (
-                self.blocks.number_of(block),
-                score("title", found),
-            )
-        self.holds_headline = tree.holding(self.headline)
-        self.holders = [tree.above[tree.leaves]]
-        while len(self.holders) < _LEVELS:
-            self.holders.append(tree.above[self.holders[-1]])
+            self.headline, self.headline_score = self.blocks.number_of(block), score("title", found)
+        self._holds_headline = tree.holding(self.headline)
+        self._prose = tree.inside(self.leaves.prose) / (self.leaves.prose.sum() + 1)
+        self.bits, self.inherited_bits, paths = self._read_blocks()
+        self._kinds = self.inherited_bits[tree.leaves]
+        parent = tree.above[tree.leaves]
+        self._holders = np.array([parent, tree.above[parent], tree.above[tree.above[parent]]])
         # Lines with the same styles on their way from the root are alike, as are a post's parts.
-        paths = tree.on_the_way(self.styles)
-        self.groups = np.unique(paths[tree.leaves], return_inverse=True)[1]
-        self._holder_groups = np.unique(paths[self.holders[0]], return_inverse=True)[1]
+        self.groups, self._holder_groups = paths[tree.leaves], paths[parent]
         self._is_outermost = tree.outermost == tree.blocks
         self._depth = tree.inherited(self._is_outermost)
+        self._length = tree.inside(self.leaves.length) + 1
 
-    def _read_blocks(self) -> tuple[Array, Array]:
-        """Each block's kinds, and a hash of its tag and first class.
+    def _read_blocks(self) -> list[Array]:
+        """Each block's own kinds, those with its holders', and a number for its path of styles.
 
         Most blocks are deep inside lists of links, where names say nothing new, and are not read.
         """
-        tree, blocks = self.tree, self.blocks.elements
+        tree, elements, parents = self.tree, self.blocks.elements, self.blocks.parents
         has_text = tree.inside(self.leaves.link_share < 0.8) > 0
-        numbers = np.flatnonzero(has_text[tree.parents] & (tree.leaf_count > 0))
-        read = np.zeros((tree.size, 2), dtype=np.int64)
-        if len(numbers):
-            read[numbers] = [describe(blocks[number]) for number in numbers.tolist()]
-        return read[:, 0], read[:, 1]
+        is_read = has_text[tree.parents].tolist()
+        wrappers = set((self._holds_headline | (self._prose > 0.8)).nonzero()[0].tolist())
+        own, inherited, paths = [0] * tree.size, [0] * tree.size, [0] * tree.size
+        known: dict[object, int] = {}
+        for number in tree.leaf_count.nonzero()[0].tolist():
+            parent = parents[number]
+            if is_read[number]:
+                own[number], style = describe(elements[number])
+                paths[number] = known.setdefault((paths[parent], style), len(known) + 1)
+            bits = own[number] & _OF_WRAPPERS if number in wrappers else own[number]
+            inherited[number] = inherited[parent] | bits
+        return [np.fromiter(values, np.int64) for values in (own, inherited, paths)]
 
     def first_features(self) -> Array:
-        """A row for each feature and a column for each line."""
-        tree, leaves = self.tree, self.leaves
-        prose_share = tree.inside(leaves.prose) / (leaves.prose.sum() + 1)
-        # A class such as "with-sidebar" says little when it is on a wrapper of the whole page.
-        narrowness = np.where(self.holds_headline, 0.1, 1.1 - prose_share / 2)
-        unlikely = tree.inherited(((self.bits & _UNLIKELY) > 0) & ~self.holds_headline) > 0.5
-        mass = np.minimum(leaves.prose, 1500) * np.where(unlikely, 0.1, 1) + leaves.unlinked / 50
-        mass *= np.where(tree.leaves < self.headline, 0.3, 1)
-        rows = [
-            *leaves.measures,
-            *self._kinds(narrowness),
-            *self._repeats(),
-            *self._holder_counts(),
-            *self.context(mass),
-            *self._steps_to(self.holds_headline),
-            *(shifted(values, by) for values in leaves.measures[:3] for by in (1, -1)),
-            (self.bits[tree.leaves] & BITS["<p>"]) > 0,
-            np.full(len(mass), self.headline_score),
-            np.full(len(mass), mass.sum()),
+        """What is quickly known of every line."""
+        tree, leaves, holders = self.tree, self.leaves, self._holders[:2]
+        mass = np.minimum(leaves.prose, 1500) * np.where(self._kinds & _UNLIKELY, 0.1, 1)
+        mass += leaves.unlinked / 50
+        mass[: tree.first_leaf[self.headline]] *= 0.3
+        measures = np.array([leaves.length, leaves.link_share, leaves.ending, leaves.copies])
+        count, length = tree.leaf_count[holders], self._length[holders]
+        of_page = np.array([[self.headline_score], [mass.sum()]])
+        parts: list[ArrayLike] = [
+            measures,
+            *_neighbours(measures[:2], 1),
+            self._kinds & _KINDS > 0,
+            *(count, length / count, tree.inside(leaves.unlinked)[holders] / length),
+            # Teasers and comments are alike, and each has a date.
+            [leaves.is_date, np.bincount(self._holder_groups, leaves.is_date)[self._holder_groups]],
+            tree.inside(leaves.is_date)[holders] / count,
+            [np.bincount(group)[group] for group in (self.groups, self._holder_groups)],
+            self._steps_to(self._holds_headline),
+            [np.arange(len(mass)) - tree.first_leaf[self.headline]],
+            of_page.repeat(len(mass), axis=1),
+            self._shares(mass / (mass.sum() + 1e-6)),
         ]
-        return np.array(rows, dtype=np.float32)
+        return np.concatenate(parts, dtype=np.float32)
 
-    def _steps_to(self, on_way: Array) -> tuple[Array, Array]:
+    def second_features(self, first: Array, chances: Array, places: Array) -> Array:
+        """For the lines at `places`: also their words, and the chances of the other lines."""
+        leaves, holders, summary = self.leaves, self._holders[:2], self._summary[:1000]
+        mass = chances * leaves.length
+        share, density = mass / mass.sum(), self.tree.inside(mass) / self._length
+        alike = np.bincount(self.groups, mass)[self.groups]
+        parts: list[ArrayLike] = [
+            first,
+            [chances, alike / np.bincount(self.groups, leaves.length)[self.groups]],
+            *_neighbours(chances[None], 1),
+            *_neighbours(chances[None], 2),
+            density[holders],
+            self._shares(share),
+            self._from_the_core(share, density),
+        ]
+        words = np.array([wording(leaves.texts[place], summary) for place in places.tolist()])
+        return np.concatenate([np.concatenate(parts)[:, places], words.T], dtype=np.float32)
+
+    def _steps_to(self, on_way: Array) -> list[Array]:
         """From each line to a block: the steps up, and then the steps down."""
         shared_depth = self.tree.inherited(on_way & self._is_outermost)
-        return self._depth - shared_depth, shared_depth.max() - shared_depth
+        return [self._depth - shared_depth, shared_depth.max() - shared_depth]
 
-    def _kinds(self, narrowness: Array) -> Array:
-        """For each kind of block, how surely each line lies in one."""
-        tree = self.tree
-        known = self.bits.nonzero()[0]
-        places, kinds = np.nonzero(self.bits[known, None] >> np.arange(len(KINDS)) & 1)
-        blocks = known[places]
-        width = len(tree.leaves) + 1
-        entering, leaving = (
-            np.bincount(kinds * width + edge[blocks], narrowness[blocks], len(KINDS) * width)
-            for edge in (tree.first_leaf, tree.end_leaf)
+    def _shares(self, share: Array) -> list[Array]:
+        """How much of the page's likely text is in each line, before it, and in what holds it."""
+        before = share.cumsum() - share
+        headline = min(self.tree.first_leaf[self.headline], len(share) - 1)
+        return [
+            *(share, before, 1 - before - share, before - before[headline]),
+            *self.tree.inside(share)[self._holders],
+            np.bincount(self.groups, share)[self.groups],
+            np.bincount(self._holders[0], share)[self._holders[0]],
+        ]
+
+    def _from_the_core(self, share: Array, density: Array) -> list[Array]:
+        """The way to each line from the block that has most of the likely text."""
+        tree, (parent, grandparent, _) = self.tree, self._holders
+        near = (
+            np.bincount(parent, share, tree.size) + np.bincount(grandparent, share, tree.size) / 2
         )
-        return np.cumsum((entering - leaving).reshape(-1, width), axis=1)[:, :-1].round(3)
-
-    def _repeats(self) -> Iterator[Array]:
-        """Whether a line is in one of several siblings alike in style and in types of leaves."""
-        tree, leaves = self.tree, self.leaves
-        types = (leaves.is_date, leaves.is_name, leaves.link_share > 0.8, leaves.is_text)
-        has = tree.inside(np.array(types).T) > 0
-        signature = has[:, 0] + 2 * has[:, 1] + 4 * has[:, 2]
-        _, kin, sizes = np.unique(
-            (self.styles * tree.size + tree.parents) * 8 + signature,
-            return_inverse=True,
-            return_counts=True,
-        )
-        twins = (sizes[kin] - 1) * (tree.leaf_count > 1)
-        yield tree.inherited(twins)
-        yield tree.inherited(twins * has[:, 0])  # comments: each has a date
-        yield tree.inherited(twins * has[:, 2])  # teasers: each has a link
-        yield tree.inherited(has[:, 0] & has[:, 1] & ~self.holds_headline)
-
-    def _holder_counts(self) -> Iterator[Array]:
-        tree, leaves = self.tree, self.leaves
-        counted = (leaves.length, leaves.unlinked, leaves.is_date, leaves.boilerplate)
-        length, unlinked, dates, boilerplate = tree.inside(np.array(counted).T).T
-        for holder in self.holders[:2]:
-            count = tree.leaf_count[holder]
-            yield from (count, unlinked[holder] / length[holder], length[holder] / count)
-            yield from (dates[holder] / count, boilerplate[holder] / count)
-            yield self.holds_headline[holder]
-
-    def context(self, mass: Array) -> Iterator[Array]:
-        """Where each line stands to the page's likely text, of which line `n` has `mass[n]`."""
-        tree = self.tree
-        share = mass / (mass.sum() + 1e-6)
-        inside = tree.inside(share)
-        before = np.cumsum(share) - share
-        headline = min(int(tree.first_leaf[self.headline]), len(mass) - 1)
-        yield from (share, before, 1 - before - share, before - before[headline])
-        yield np.arange(len(mass)) - headline
-        yield from (inside[holder] for holder in self.holders)
-        yield np.bincount(self.groups, share)[self.groups]
-        direct = np.bincount(self.holders[0], share, tree.size)
-        yield direct[self.holders[0]]
-        yield np.bincount(self._holder_groups, share)[self._holder_groups]
-        core = int(np.argmax(direct + np.bincount(self.holders[1], share, tree.size) / 2))
-        on_way = tree.holding(core)
-        yield from self._steps_to(on_way)
+        on_way = tree.holding(int(near.argmax()))
         # The branch that leads to the line from where it parts with the core.
-        branches = on_way[tree.parents] & ~on_way
-        yield tree.inherited(branches * inside).round(4)
-        yield tree.inherited(branches * tree.leaf_count)
-        branch_length = tree.inside(self.leaves.length) + 1
-        yield tree.inherited(branches * tree.inside(mass) / branch_length).round(4)
+        branch = np.maximum.accumulate(tree.blocks * on_way[tree.parents])[tree.leaves]
+        return [
+            *self._steps_to(on_way),
+            *(tree.inside(share)[branch], tree.leaf_count[branch], density[branch]),
+            np.bincount(self._holder_groups, share)[self._holder_groups],
+        ]
 
 
-def shifted(values: Array, by: int) -> Array:
-    """The value of the line `by` places earlier, or 0 past the page's ends."""
-    result = np.zeros(len(values))
-    if by > 0:
-        result[by:] = values[:-by]
-    else:
-        result[:by] = values[-by:]
-    return result
+def _neighbours(rows: Array, by: int) -> Array:
+    """The values of the lines `by` places earlier, and later. They are 0 past the page's ends."""
+    found = np.zeros((2, *rows.shape))
+    found[0, :, by:], found[1, :, :-by] = rows[:, :-by], rows[:, by:]
+    return found

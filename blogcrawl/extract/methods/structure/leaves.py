@@ -1,9 +1,10 @@
-"""Measures each line of a page, and types it as main text, date, name, comment or other."""
+"""Measures each line of a page, and reads the words of those that may be the post's."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import repeat
 
 import numpy as np
 
@@ -19,48 +20,36 @@ _ENDINGS = {
 }
 _UNSPACED_WEIGHT = 2.5  # a Chinese or Japanese character says as much as this many letters
 _SHORT = 160
-_SAMPLE = 200
 
 
 class Leaves:
-    """Arrays with a row for each line."""
+    """Arrays with a place for each line."""
 
-    def __init__(self, lines: dict[int, str], linked: dict[int, int], description: str) -> None:
-        texts = list(lines.values())
-        copies = Counter(texts)
-        size = np.array([len(text) for text in texts])
+    def __init__(self, lines: dict[int, str], linked: dict[int, int]) -> None:
+        self.texts = texts = list(lines.values())
+        size = np.fromiter(map(len, texts), float)
         self.link_share = np.minimum(
-            np.array([linked.get(number, 0) for number in lines]) / size, 1
+            np.fromiter(map(linked.get, lines, repeat(0)), float) / size, 1
         )
-        self.copies = np.array([copies[text] for text in texts])
-        ending = np.array([_ENDINGS.get(text[-1], 1) for text in texts])
-        # A short link is most lines of a page, and its words tell nothing more.
-        read = np.flatnonzero((self.link_share < 0.8) | (size > 60)).tolist()
-        wording = np.zeros((len(texts), 7))
-        if read:
-            wording[read] = [_wording(texts[place], description) for place in read]
-        is_unspaced, self.boilerplate, dated, *_ = wording.T
-        self.length = size * np.where(is_unspaced, _UNSPACED_WEIGHT, 1)
-        self.measures = [self.length, self.link_share, ending, self.copies, *wording.T[1:]]
+        self.copies = np.fromiter(map(Counter(texts).get, texts), float)
+        self.ending = np.fromiter([_ENDINGS.get(text[-1], 1) for text in texts], float)
+        is_unspaced = np.fromiter(map(len, map(str.encode, texts)), float) > 2 * size
+        self.length = np.where(is_unspaced, size * _UNSPACED_WEIGHT, size)
+        dates = [len(text) < _SHORT and _DATE.search(text) is not None for text in texts]
+        self.is_date = np.fromiter(dates, float)
         self.unlinked = self.length * (1 - self.link_share)
         # Long, unlinked sentences.
-        self.prose = np.maximum(self.unlinked - 25, 0) * np.where(ending >= 2, 1, 0.4)
+        self.prose = np.maximum(self.unlinked - 25, 0) * np.where(self.ending >= 2, 1, 0.4)
         self.prose *= self.link_share < 0.6
-        self.is_text = self.prose > 25
-        self.is_date = dated > 0
-        self.is_name = (self.length < 30) & (ending < 3) & ~self.is_date
 
 
-def _wording(text: str, description: str) -> tuple[float, ...]:
-    size, sample = len(text), text[:_SAMPLE]
-    words = sample.lower().split()
-    word_length = len(sample) / len(words)
+def wording(text: str, description: str) -> tuple[int, ...]:
+    words = text[:_SHORT].lower().split()
     return (
-        not text.isascii() and len(sample.encode()) > 2 * len(sample),
         len(_BOILERPLATE.intersection(words)),
-        size < _SHORT and _DATE.search(text) is not None,
         len(_OPINION.intersection(words)),
-        size > 30 and text[:30] in description,
+        len(text) > 30 and text[:30] in description,
         text.endswith(("...", "…", "…]")),
-        word_length,
+        text.find(":", 0, 30),  # after a label such as "Photo" or "Read also"
+        text[:8].isupper(),
     )

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from blogcrawl.errors import BlogcrawlError
-from blogcrawl.extract.methods.structure.features import PageFeatures, shifted
+from blogcrawl.extract.methods.structure.features import PageFeatures
 from blogcrawl.extract.methods.structure.forest import Forest
 from blogcrawl.extract.methods.structure.tree import Array
 
-VERSION = 1  # raise it when the features change
+VERSION = 2  # raise it when the features change
 MODEL_FILE = files(__package__).joinpath("model.npz")
-HOPELESS = 0.02
+HOPELESS = 0.03
 
 
 class BodyModel(NamedTuple):
@@ -29,9 +29,9 @@ class BodyModel(NamedTuple):
     def probabilities(self, page: PageFeatures, features: Array | None = None) -> Array:
         features = page.first_features() if features is None else features
         chances = self.first.probabilities(features)
-        if (hopeful := chances > HOPELESS).any():
-            features = second_features(page, features, chances)
-            chances[hopeful] = self.second.probabilities(features.compress(hopeful, axis=1))
+        if len(hopeful := (chances > HOPELESS).nonzero()[0]):
+            features = page.second_features(features, chances, hopeful)
+            chances[hopeful] = self.second.probabilities(features)
         return chances
 
     def save(self, path: Path) -> None:
@@ -54,17 +54,3 @@ def load_model(path: Traversable = MODEL_FILE) -> BodyModel:
                 for s in BodyModel._fields
             )
         )
-
-
-def second_features(page: PageFeatures, features: Array, chances: Array) -> Array:
-    tree, length = page.tree, page.leaves.length
-    mass = chances * length
-    density = tree.inside(mass) / (tree.inside(length) + 1)
-    rows = [
-        chances,
-        *(shifted(chances, by) for by in (1, 2, -1, -2)),
-        *(density[holder] for holder in page.holders[:2]),
-        (np.bincount(page.groups, mass) / np.bincount(page.groups, length))[page.groups],
-        *page.context(mass),
-    ]
-    return np.concatenate([features, np.array(rows, dtype=np.float32)])

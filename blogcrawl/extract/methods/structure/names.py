@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from zlib import crc32
 
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.roles import NAMING_ATTRIBUTES, roles_in
@@ -48,13 +47,15 @@ _TAG_KINDS = {
 }
 KINDS = (*_NAME_KINDS, *_TAG_KINDS, "hidden")
 BITS = {kind: 1 << place for place, kind in enumerate(KINDS)}
-_TAG_BITS = {tag: BITS[kind] for kind, tags in _TAG_KINDS.items() for tag in tags}
+_TAG_BITS: dict[object, int] = {
+    tag: BITS[kind] for kind, tags in _TAG_KINDS.items() for tag in tags
+}
 _ROLE_BITS = {role: BITS[kind] for kind, roles in _NAME_KINDS.items() for role in roles}
 
 
-def describe(block: Element) -> tuple[int, int]:
-    """The block's kinds, and a number that it shares with blocks of its tag and first class."""
-    tag, first_class = str(block.tag), ""
+def describe(block: Element) -> tuple[int, tuple[object, str]]:
+    """The block's kinds, and its style: its tag and first class."""
+    tag, first_class = block.tag, ""
     bits = _TAG_BITS.get(tag, 0)
     for name, value in block.items():
         if name in NAMING_ATTRIBUTES and tag != "body" and tag != "html":
@@ -63,7 +64,7 @@ def describe(block: Element) -> tuple[int, int]:
                 first_class = value.partition(" ")[0]
         elif (name == "style" or name == "hidden") and is_hidden(block):
             bits |= BITS["hidden"]
-    return bits, crc32((tag + first_class).encode())
+    return bits, (tag, first_class)
 
 
 @lru_cache(maxsize=4096)

@@ -13,28 +13,28 @@ Array: TypeAlias = NDArray[Any]
 
 
 class Tree:
-    """Arrays have a row for each block or for each leaf, as their names say."""
+    """Arrays have a place for each block or for each leaf, as their names say."""
 
     def __init__(self, blocks: Blocks, leaves: list[int]) -> None:
         self.size = len(blocks.elements)
-        self.parents = np.array(blocks.parents)
-        self.ends = np.array(blocks.ends)
-        self.leaves = np.array(leaves)
+        self.parents = np.fromiter(blocks.parents, np.intp)
+        self.ends = np.fromiter(blocks.ends, np.intp)
+        self.leaves = np.fromiter(leaves, np.intp)
         self.blocks = np.arange(self.size)
         # The leaves inside block n are first_leaf[n]:end_leaf[n].
-        self.first_leaf = np.searchsorted(self.leaves, self.blocks)
-        self.end_leaf = np.searchsorted(self.leaves, self.ends)
+        self.first_leaf = self.leaves.searchsorted(self.blocks)
+        self.end_leaf = self.leaves.searchsorted(self.ends)
         self.leaf_count = self.end_leaf - self.first_leaf
         # A chain of single children counts as one block, known by its outermost.
         is_single = self.leaf_count[self.parents] == self.leaf_count
-        self.outermost = _followed(np.where(is_single, self.parents, self.blocks))
+        self.outermost = np.maximum.accumulate(self.blocks * (~is_single & (self.leaf_count > 0)))
         self.above = self.outermost[self.parents[self.outermost]]
 
     def inside(self, leaf_values: Array) -> Array:
         """For each block, the sum over its leaves."""
-        running = np.zeros((len(leaf_values) + 1, *leaf_values.shape[1:]))
-        leaf_values.cumsum(axis=0, out=running[1:])
-        sums: Array = running.take(self.end_leaf, axis=0) - running.take(self.first_leaf, axis=0)
+        running = np.zeros(len(leaf_values) + 1)
+        leaf_values.cumsum(out=running[1:])
+        sums: Array = running[self.end_leaf] - running[self.first_leaf]
         return sums
 
     def inherited(self, block_values: Array) -> Array:
@@ -43,17 +43,6 @@ class Tree:
         entering = np.bincount(self.first_leaf, block_values, size)
         return (entering - np.bincount(self.end_leaf, block_values, size)).cumsum()[:-1]
 
-    def on_the_way(self, block_values: Array) -> Array:
-        """For each block, the sum over itself and those that hold it."""
-        return np.cumsum(block_values - np.bincount(self.ends, block_values, self.size + 1)[:-1])
-
     def holding(self, block: int) -> Array:
         """For each block, whether it is or holds `block`."""
         return (self.blocks <= block) & (block < self.ends)
-
-
-def _followed(pointers: Array) -> Array:
-    """Where each chain of pointers ends."""
-    while not np.array_equal(further := pointers[pointers], pointers):
-        pointers = further
-    return pointers
