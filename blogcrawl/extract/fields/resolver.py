@@ -23,10 +23,11 @@ from blogcrawl.extract.fields.scoring import best, ranked, score
 from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.roles import roles_of
-from blogcrawl.extract.page.text import letters
+from blogcrawl.extract.page.text import length_up_to, letters
 
 FIELDS = ("title", "published", "updated", "authors", "tags")
 _SELECTED = ("user", "rule", "engine")
+_LONGEST_FOOTER = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,9 @@ class _Resolver:
     @cached_property
     def _footers(self) -> list[Element]:
         """Old themes close a body of loose text with a <span>, which is no line of the page."""
-        ends = (span for part in self._post.body[-1:] for span in part[-2:] if span.tag == "span")
+        parts = self._post.body[-1:]
+        ends = (e for part in parts for e in part[-2:] if e.tag == "span" and e is not part[0])
+        ends = (span for span in ends if length_up_to(span, _LONGEST_FOOTER) <= _LONGEST_FOOTER)
         named = (span for span in ends if roles_of(span) & {"footer", "meta", "author"})
         return [span for span in named if not (span.tail or "").strip()]
 

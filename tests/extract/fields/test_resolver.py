@@ -239,3 +239,11 @@ def test_tags_that_were_cut_from_amid_the_body_are_the_posts():
     post = Draft("structure", body=page.root.findall(".//*[@id='b']"))
     post.exclude(page.root.findall(".//*[@class='tags']"), "no text")
     assert resolve(page, post).tags == ["sea"]
+
+
+@pytest.mark.parametrize(
+    "body", ["<span class=meta>Short.</span>", "<br><span class=meta>{}</span>"]
+)
+def test_a_span_that_holds_the_text_is_no_byline(body):
+    page = html_page(f"<div id=b>{body.format(PROSE * 3)}</div>", TITLE, URL)
+    assert not resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']"))).excluded
