@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from blogcrawl.extract.comments import patterns
@@ -17,7 +17,7 @@ from blogcrawl.extract.fields.scoring import best
 from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.lines import Line, TextRun
-from blogcrawl.extract.page.text import HEADINGS, squash
+from blogcrawl.extract.page.text import HEADINGS, contains, squash
 from blogcrawl.extract.records.flat_lists import SENTENCE_END
 
 _LONGEST_BYLINE = 160
@@ -25,7 +25,6 @@ _LONGEST_SENTENCE = 70  # that may be a dateline
 _END_LINES = 5  # a byline is among the first or the last few
 _DIGIT = re.compile(r"\d|\bago\b")
 _UNREAD_DATE = re.compile(rf"\d+[./-]\d+[./-]\d+|{patterns.CLOCK.pattern}|\d.*", re.I)
-_UNMARKED = ("after_by", "unmarked")
 _BOLD = EMPHASIS | {"dt", *HEADINGS}
 
 
@@ -89,20 +88,24 @@ def find_author(
         name = _commenter(text, element, is_sure)
         return [name] if name and name not in ignored else []
 
-    signer = Signer("commenter", marked.__contains__, names_in)
-    shown = [
-        (element, line)
-        for element, line, runs in _shown(marked[:8], lines)
-        # Themes put the author's name in <cite>, and commenters a title within their sentence.
-        if _is_at_an_end(line, lines)
-        and (element.attrib or runs == line.runs or _is_no_sentence(line))
-    ]
-    nested = [line for e, line in shown if e is shown[0][0] or shown[0][0] in e.iterancestors()]
-    for scope in (reversed(nested), _near(date, lines)):
-        for line in scope:
-            if found := best("commenter", authors_on(_undated(line, date), signer, Place())):
-                return ShownName(line, found.value[0], found.signs.keys().isdisjoint(_UNMARKED))
+    unmarked = ((None, line) for line in _near(date, lines))
+    for mark, line in chain(_nested(marked, lines), unmarked):
+        signer = Signer("commenter", {mark}.__contains__, names_in)
+        if found := best("commenter", authors_on(_undated(line, date), signer, Place())):
+            return ShownName(line, found.value[0], mark is not None)
     return None
+
+
+def _nested(marked: list[Element], lines: list[Line]) -> Iterator[tuple[Element | None, Line]]:
+    """The first element that is marked as the author, and those within it, from the innermost."""
+    nested: list[tuple[Element, Line]] = []
+    for element, line, runs in _shown(marked[:8], lines):
+        # Themes put the author's name in <cite>, and commenters a title within their sentence.
+        is_name = element.attrib or runs == line.runs or _is_no_sentence(line)
+        if is_name and _is_at_an_end(line, lines):
+            if not nested or contains(nested[-1][0], element):
+                nested.append((element, line))
+    return reversed(nested)
 
 
 def _near(date: ShownDate | None, lines: list[Line]) -> Iterator[Line]:

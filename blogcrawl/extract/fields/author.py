@@ -8,12 +8,13 @@ from itertools import islice
 from blogcrawl.extract.draft import FieldCandidate
 from blogcrawl.extract.fields.bylines import may_be_byline
 from blogcrawl.extract.fields.declared import declared_site_name, described, names_in
-from blogcrawl.extract.fields.names import BY, author_names, looks_like_name
+from blogcrawl.extract.fields.names import BY, author_names, introduces, looks_like_name
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.text import letters, words
 from blogcrawl.extract.page.vocabulary import entries
 
+_MOST_OTHER_WORDS = 5  # of a signature, such as a date
 _AUTHOR_META = entries("fields.author_meta")
 
 
@@ -50,9 +51,16 @@ def find_declared(candidates: list[FieldCandidate], lines: list[Line]) -> None:
     """A declared name is surer where the page shows it."""
     for found in (found for found in candidates if found.source == "metadata"):
         name = found.value[0]
-        if line := next((x for x in lines if name in x.text and may_be_byline(x)), None):
+        if line := next((x for x in lines if name in x.text and _may_credit(name, x)), None):
             found.element = line.showing(name)
             found.signs["shown_as_the_site" if found.signs["the_sites_own"] else "shown"] = 1
+
+
+def _may_credit(name: str, line: Line) -> bool:
+    """The body may have the name in a URL, or in a sentence."""
+    is_short = len(line.text.split()) <= len(name.split()) + _MOST_OTHER_WORDS
+    is_signature = (is_short and f"/{name}" not in line.text) or introduces(line.text)
+    return may_be_byline(line) and (is_signature or not line.in_body)
 
 
 def weigh_authors(candidates: list[FieldCandidate]) -> None:

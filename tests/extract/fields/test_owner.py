@@ -76,6 +76,8 @@ def test_a_byline_outweighs_the_owner():
         ("Filed under: Birds — gull @ 9:53 am", ["gull"]),
         ("3 May 2020 <img class=avatar> <a href=/?u=7>Keeper</a>", ["Keeper"]),
         ("3 May 2020. You agree to cookies by using this site", []),
+        ("<a href=/by-year/>By Year</a>", []),
+        ("由 林小雨 在 2020年5月3日发表", ["林小雨"]),
         ("Par Margot, classé dans oiseaux", ["Margot"]),
         (
             "3 May 2020 <a href=/tag/a>by Tom Reed</a>, <a href=/tag/b>by Bo Lind</a>",
@@ -85,6 +87,13 @@ def test_a_byline_outweighs_the_owner():
 )
 def test_a_name_under_the_title_needs_no_class(line, names):
     assert authors(f"<h1>Tides</h1><p>{line}</p>") == names
+
+
+def test_a_url_in_the_body_is_not_where_the_declared_author_is_shown():
+    body = f"<div id=b><p><a>https://code.test/wren/tides</a> is the base.</p><p>{PROSE * 3}</p>"
+    page = html_page(f"<h1>Tides</h1>{body}", "<meta name=author content=wren>")
+    post = resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']")))
+    assert (post.authors, post.sources.get("authors")) == (["wren"], None)
 
 
 def test_a_title_or_a_caption_is_no_byline():
