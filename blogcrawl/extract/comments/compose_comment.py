@@ -19,6 +19,7 @@ from blogcrawl.extract.reply import Reply
 from blogcrawl.model import Comment
 
 _DEPTH = re.compile(r"(?:(?:depth|level)[-_]?|(?:margin|padding)-left\s*:\s*)(\d{1,4})")
+_OUTLINE_NUMBER = re.compile(r"#\d+((?:\.\d+)+)")
 _SHORT_ID = re.compile(r"c(?:id)?[-_]?(?P<id>\d+)")
 _CONTAINERS = ("div", "dd", "td", "section")
 _WRAPPERS = 3
@@ -104,8 +105,9 @@ def _shows_only_a_time(parsed: ParsedComment) -> bool:
 
 
 def _level(parsed: ParsedComment) -> int:
-    """Themes nest comments or indent them. Either only grows with depth."""
+    """Themes nest comments, indent them, or number them 1.2.1. Each only grows with depth."""
     holders = lineage(parsed.nodes[0])
     marks = " ".join(f"{e.get('class')} {e.get('style')}" for e in holders[: _WRAPPERS + 1])
     depth = _DEPTH.search(marks)
-    return len(holders) + (int(depth[1]) if depth else 0)
+    number = _OUTLINE_NUMBER.search(" ".join(line.text for line in parsed.byline))
+    return len(holders) + (int(depth[1]) if depth else 0) + (number[1].count(".") if number else 0)

@@ -95,6 +95,15 @@ def test_a_flat_list_is_threaded_by_its_indents(indent):
     assert [comment.parent for comment in comments] == [None, 0, None]
 
 
+def test_a_flat_list_is_threaded_by_its_outline_numbers():
+    blocks = (
+        f"<div class=comment><div>#{number} <b>{who}</b> {when}</div><p>{text}</p></div>"
+        for number, (who, when, text) in zip(("1", "1.1", "2"), SAID, strict=True)
+    )
+    comments = section_of(with_comments("".join(blocks))).comments
+    assert [comment.parent for comment in comments] == [None, 0, None]
+
+
 def test_a_repeated_signature_needs_no_label():
     assert read(ARTICLE + written("heading")) == EXPECTED
 
