@@ -211,6 +211,15 @@ def test_a_sitemaps_posts_in_another_category_are_found_and_its_other_pages_are_
     assert blog.urls() == paths(blog.notes) and len(set(manual) & set(blog.web.paths())) == 1
 
 
+def test_posts_in_a_sitemap_that_share_a_few_words_are_not_one(blog):
+    blog.paged = False
+    for note in blog.notes[6:9]:
+        note.paragraphs = ["Watch this video on its own site."]
+    blog.publish().web[f"{HOME}sitemap.xml"] = sitemap((u, "") for u in paths(blog.notes))
+    blog.harvest()
+    assert blog.urls() == paths(blog.notes)
+
+
 def test_a_redirect_that_every_post_has_is_soon_spared(blog):
     for note in blog.notes:
         blog.web[note.path.rstrip("/")] = redirect(note.path)

@@ -124,7 +124,9 @@ class _Content:
         if any(page.is_archive or page.is_front for page in pages):
             if letters(raw_text(part)) == letters("".join(link.label for link in inside)):
                 return True  # the listing's own paging, after its last entry
-        if any(page.is_taxonomy for page in pages) or self._entry.url in (a.page for a in inside):
+        if any(page.is_taxonomy for page in pages) or any(
+            a.page == self._entry.url for a in inside
+        ):
             unlinked = length - sum(len(link.label) for link in inside)
             return unlinked < _LONGEST_LINE and not _has_sentence(part)
         # Authors repeat themselves too, but only in the plain paragraphs and headings of a text.

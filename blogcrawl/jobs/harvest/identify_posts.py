@@ -13,6 +13,7 @@ from blogcrawl.jobs.steps import Job
 from blogcrawl.model import Resource
 
 _CANONICALS_TO_TRUST = 2
+_SHORTEST_TEXT = 100  # characters, to know a post by
 
 
 class PostIdentifier:
@@ -86,9 +87,13 @@ class PostIdentifier:
     def _id_by_text(self, post: PostSummary, entry: Entry) -> Job[str | None]:
         """The post with this text, where this is another URL of it, or its new one."""
         id_ = self._known.id_with_text_of(post)
-        if id_ is None or id_ in self._known.met:
-            return id_ if entry.is_guess else None
+        if id_ is None:
+            return None
         before = self._known.posts[id_]
+        if id_ in self._known.met:
+            # Posts that only embed something share its words, but have their own titles.
+            is_own = post.length < _SHORTEST_TEXT and before.title != post.title
+            return id_ if entry.draft.method == LINK or (entry.is_guess and not is_own) else None
         if not before.has_page:
             return id_ if before.day == post.day else None
         # A new headline may change a post's URL and its guid, and leave its text.

@@ -31,6 +31,7 @@ DEED = "https://creativecommons.org/licenses/by/4.0/"
         ('<div class="ads-block"><a href="//shop.test/">Boots</a></div>', "advertisement"),
         ('<div class="subscription-widget"><p>Join 40 others</p></div>', "call to subscribe"),
         ('<div><h3>Pidätkö?</h3><a href="#/portal/signup">Tilaa</a></div>', "call to subscribe"),
+        ('<div class="author-info"><h2>Author: Ada</h2></div>', "profile of the author"),
         ('<p style="display: none">Buy now</p>', "hidden"),
     ],
 )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from copy import deepcopy
+from html import unescape
 
 from blogcrawl import urls
 from blogcrawl.extract.body.closing_lines import closing_reason
@@ -29,7 +30,8 @@ _COUNTER = re.compile(r"/tools/commentcount\b|//feeds\.(?:wordpress\.com/1\.0/|f
 
 def set_body(entry: Draft, html: str) -> None:
     """Give the entry its body, and mark it `truncated` where that ends as an excerpt does."""
-    body = fragment(html)
+    is_escaped_twice = html.lstrip().startswith("&lt;") and html.count("&lt;/") > html.count("</")
+    body = fragment(unescape(html) if is_escaped_twice else html)
     _drop_footers(body)
     _drop_loose_footers(body, entry.url)
     if "#cutid" in html:
