@@ -24,6 +24,8 @@ _EARLIEST = "1991"  # earlier years are the placeholders of broken templates
 _UPDATE_LABEL = pattern("dates.update_labels", r"{}\D{0,20}$", lowered=True)
 _PUBLISH_LABEL = pattern("dates.publish_labels", r"{}\D{0,20}$", lowered=True)
 _GOES_ON = re.compile(r",? [a-z]")  # the sentence, after a date
+_SET_OFF = re.compile(r"[.)]? ?[|/–—-] ?[^\W\d]")
+_PLACE = 25  # characters before a date
 _DIGIT = re.compile(r"\d")
 _RUN_TOGETHER = re.compile(r"(?:19|20)\d\d[0-9A-Za-z]|[a-z]\d|[a-z][A-Z]")
 _YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d\d")
@@ -139,13 +141,14 @@ def _in_text(document: Document, line: ScopeLine, declared: str | None) -> Itera
 
 
 def _opening(document: Document, line: ScopeLine) -> Iterator[Shown]:
-    """A diary's first paragraph may open with the day, set off from the sentence that follows."""
-    opening = line.text[:40]
+    """A first paragraph may open with the day, or a place and the day, set off from the rest."""
+    opening = line.text[:60]
     if line.distance < REACH / 2 and _YEAR.search(opening):
         for start, end, iso in document.dates.find(opening, document.fetched)[:1]:
-            if start <= 1 and not _GOES_ON.match(opening, end):
-                element = line.showing(opening[start:end])
-                yield _shown(iso, element, line, distance=REACH - 1, in_the_body=1), False
+            is_first = start <= 1 and not _GOES_ON.match(opening, end)
+            if is_first or (start < _PLACE and _SET_OFF.match(opening, end)):
+                element, far = line.showing(opening[start:end]), line.distance + REACH / 2
+                yield _shown(iso, element, line, distance=far, in_the_body=1), False
 
 
 def _without_a_year(

@@ -80,6 +80,12 @@ def test_a_date_that_opens_the_text_counts_unless_it_is_part_of_the_sentence(res
     assert resolve(page, Draft("structure", body=page.root.findall(".//div"))).published == day
 
 
+def test_a_place_may_stand_before_the_date_that_opens_the_text():
+    page = html_page(f"<h1>Tides</h1><div><p>Hull, 3 May 2020 – {PROSE * 5}</p></div>", url="")
+    post = resolve(page, Draft("structure", body=page.root.findall(".//div")))
+    assert post.published == "2020-05-03"
+
+
 def test_the_url_gives_the_day_where_nothing_else_does():
     assert fields("", url="http://blog.test/2020/05/03/tides").published == "2020-05-03"
 
