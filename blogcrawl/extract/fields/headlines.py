@@ -74,10 +74,9 @@ def _candidates(document: Document) -> dict[Element, FieldCandidate]:
     found = {}
     for number in sorted({*numbers, *bold, *named, *islice(echoes, _MOST_HEADINGS)}):
         block = blocks.elements[number]
-        has_blocks = number in numbers and 1 < blocks.ends[number] - number < _MOST_INNER_BLOCKS
-        text = text_of(block) if has_blocks else blocks.lines.get(number, "")
         shown = block if number in numbers else named.get(number, block)
-        text = text if shown is block else text_of(shown)
+        has_blocks = number in numbers and 1 < blocks.ends[number] - number < _MOST_INNER_BLOCKS
+        text = text_of(shown) if has_blocks or shown is not block else blocks.lines.get(number, "")
         if ":" in text and len(text) <= LONGEST_HEADLINE and not is_declared(document, text):
             without_time = _TIME_AT_AN_END.sub("", text)
             text = without_time if is_declared(document, without_time) else text

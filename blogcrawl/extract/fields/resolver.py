@@ -103,12 +103,7 @@ class _Resolver:
 
     @cached_property
     def _footers(self) -> list[Element]:
-        """Old themes close a body of loose text with a <span>, which is no line of the page."""
-        parts = self._post.body[-1:]
-        ends = (e for part in parts for e in part[-2:] if e.tag == "span" and e is not part[0])
-        ends = (span for span in ends if length_up_to(span, _LONGEST_FOOTER) <= _LONGEST_FOOTER)
-        named = (span for span in ends if roles_of(span) & {"footer", "meta", "author"})
-        return [span for span in named if not (span.tail or "").strip()]
+        return [last for part in self._post.body[-1:] for last in part[-2:] if _is_footer(last)]
 
     def _is_selected(self, field: str) -> bool:
         """Whether selectors have found it, and nothing speaks against what they found."""
@@ -194,6 +189,14 @@ class _Resolver:
             rivals = self._result.candidates["tags"][1:]
             added = (c.value for c in rivals if score("tags", c) >= WEIGHTS["tags"]["enough"])
             self._result.tags = tags.cleaned(chain(winner.value, *added))
+
+
+def _is_footer(last: Element) -> bool:
+    """Old themes close a body of loose text with a <span>, which is no line of the page."""
+    if last.tag != "span" or last.getprevious() is None or (last.tail or "").strip():
+        return False
+    is_named = not roles_of(last).isdisjoint(("footer", "meta", "author"))
+    return is_named and length_up_to(last, _LONGEST_FOOTER) <= _LONGEST_FOOTER
 
 
 def _are_alike(field: str, one: FieldCandidate, other: FieldCandidate) -> bool:

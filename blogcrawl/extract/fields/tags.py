@@ -89,8 +89,7 @@ def tags_by_the_date(
 
 def _on_line(line: ScopeLine) -> dict[Element, str]:
     texts = ((link, text_of(link)) for link in islice(line.block.iter("a"), _MOST))
-    links = {link: text for link, text in texts if text and text in line.text}
-    links = {link: text for link, text in links.items() if not is_read_more(link)}
+    links = {a: text for a, text in texts if text and text in line.text and not is_read_more(a)}
     tags = {link: text for link, text in links.items() if _is_tag_link(link) and not BY.match(text)}
     if tags or not links:
         return tags
