@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,10 +12,8 @@ from blogcrawl.extract.dates.vocabulary import WORD, fold, table
 LONGEST_TEXT = 80  # in a longer text, "two years ago" belongs to a sentence
 _LONGEST_PHRASE = 5  # words
 _LONGEST_NUMBER = 3  # digits
-_UNITS = {unit: timedelta(**{unit: 1}) for unit in ("seconds", "minutes", "hours", "days", "weeks")}
-_UNITS |= {"months": timedelta(days=365.25 / 12), "years": timedelta(days=365.25)}
 # "9 years ago" names no day, so only this much of the date is given.
-_ROUGH = {"weeks": len("2024-03"), "months": len("2024-03"), "years": len("2024")}
+_ROUGH = {"months": len("2024-03"), "years": len("2024")}
 
 
 class Ago(NamedTuple):
@@ -28,7 +26,9 @@ def find_relative(text: str, now: datetime) -> tuple[int, int, str] | None:
     """The span and the ISO 8601 value of the first relative date in a short text."""
     if len(text) > LONGEST_TEXT or not (ago := _find_phrase(text)):
         return None
-    then = now - sum((count * _UNITS[unit] for unit, count in ago.amounts), timedelta())
+    from dateutil.relativedelta import relativedelta
+
+    then = now - relativedelta(**dict(ago.amounts))  # type: ignore[arg-type]
     if (unit := ago.amounts[-1][0]) in _ROUGH:
         return ago.start, ago.end, then.isoformat()[: _ROUGH[unit]]
     if ago.amounts[0][0] in ("seconds", "minutes", "hours"):

@@ -8,12 +8,13 @@ from itertools import islice
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Element, FieldCandidate
-from blogcrawl.extract.fields.scope import REACH, ScopeLine, is_quoted
+from blogcrawl.extract.fields.scope import REACH
 from blogcrawl.extract.fields.scoring import score
 from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import names_of, squash, text_of
+from blogcrawl.extract.page.lines import Line, is_quoted
+from blogcrawl.extract.page.text import letters, names_of, squash, text_of
 from blogcrawl.extract.page.url_kind import day_in
 from blogcrawl.extract.page.vocabulary import pattern
 
@@ -40,7 +41,7 @@ def read_date(document: Document, value: object) -> str | None:
 
 def find_dates(
     document: Document,
-    lines: list[ScopeLine],
+    lines: list[Line],
     url: str,
     declared: str | None = None,
     to_the_end: bool = False,
@@ -74,11 +75,11 @@ def find_dates(
     return published, updated
 
 
-def _may_show(line: ScopeLine, iso: str) -> bool:
+def _may_show(line: Line, iso: str) -> bool:
     return iso[2:4] in line.text or line.block.find(".//time") is not None
 
 
-def _on_line(document: Document, line: ScopeLine, declared: str | None) -> list[Shown]:
+def _on_line(document: Document, line: Line, declared: str | None) -> list[Shown]:
     found = [*_in_attributes(document, line), *_in_text(document, line, declared)]
     # Themes print the day of the last change beside the first, and hide one with a style sheet.
     days = {s.value[:10] for s, is_update in found if not is_update and not s.signs.get("relative")}
@@ -87,11 +88,11 @@ def _on_line(document: Document, line: ScopeLine, declared: str | None) -> list[
     return [(seen, is_update or seen.value[:10] > min(days)) for seen, is_update in found]
 
 
-def _shown(iso: str, element: Element, line: ScopeLine, **signs: float) -> FieldCandidate:
+def _shown(iso: str, element: Element, line: Line, **signs: float) -> FieldCandidate:
     return FieldCandidate(iso, "page", element, {"distance": line.distance, **signs})
 
 
-def _in_attributes(document: Document, line: ScopeLine) -> Iterator[Shown]:
+def _in_attributes(document: Document, line: Line) -> Iterator[Shown]:
     for element in islice(line.block.iter("time", "abbr", "relative-time"), 3):
         label = squash(element.text or "")
         if label in line.text and (iso := machine_date(document, element, label)):
@@ -110,7 +111,7 @@ def machine_date(document: Document, element: Element, label: str) -> str | None
     return iso
 
 
-def _in_text(document: Document, line: ScopeLine, declared: str | None) -> Iterator[Shown]:
+def _in_text(document: Document, line: Line, declared: str | None) -> Iterator[Shown]:
     text = line.text
     if line.in_body and len(text) > LONGEST_DATELINE:
         yield from _opening(document, line)
@@ -140,7 +141,7 @@ def _in_text(document: Document, line: ScopeLine, declared: str | None) -> Itera
         yield found, _is_update(element, text[:start])
 
 
-def _opening(document: Document, line: ScopeLine) -> Iterator[Shown]:
+def _opening(document: Document, line: Line) -> Iterator[Shown]:
     """A first paragraph may open with the day, or a place and the day, set off from the rest."""
     opening = line.text[:60]
     if line.distance < REACH / 2 and _YEAR.search(opening):
@@ -151,9 +152,7 @@ def _opening(document: Document, line: ScopeLine) -> Iterator[Shown]:
                 yield _shown(iso, element, line, distance=far, in_the_body=1), False
 
 
-def _without_a_year(
-    document: Document, lines: list[ScopeLine], url: str
-) -> Iterator[FieldCandidate]:
+def _without_a_year(document: Document, lines: list[Line], url: str) -> Iterator[FieldCandidate]:
     """A day such as "October 20", on a post whose URL names that month and its year."""
     if not (month := (day_in(urls.page_key(url)) or "")[:7]):
         return
@@ -194,7 +193,7 @@ def dates_anywhere(document: Document, headline: Element | None) -> Iterator[Fie
             is_apart = not before or (away == 0 and shown == found.line)
             is_dateline = is_apart and not _GOES_ON.match(after)
         else:
-            is_dateline = is_only and shown == line and found.iso < today
+            is_dateline = is_only and not letters(before + after) and found.iso < today
         if is_dateline:
             yield FieldCandidate(found.iso, "anywhere")
             return

@@ -121,7 +121,7 @@ def test_the_blogs_language_settles_a_name_that_languages_disagree_on():
         ("3 hours ago", "2024-06-15T09:00:00+00:00"),
         ("posted a month ago", "2024-05"),
         ("2 years, 3 months ago", "2022-03"),
-        ("3 weeks ago", "2024-05"),
+        ("3 weeks ago", "2024-05-25"),
         ("9 years ago", "2015"),
         ("5d ago", "2024-06-10"),
         ("Yesterday", "2024-06-14"),
