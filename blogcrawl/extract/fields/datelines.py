@@ -8,12 +8,12 @@ from itertools import islice
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Element, FieldCandidate
-from blogcrawl.extract.fields.scope import REACH
+from blogcrawl.extract.fields.scope import REACH, is_quoted
 from blogcrawl.extract.fields.scoring import score
 from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.dates import dates_on
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.lines import Line, is_quoted
+from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.text import letters, names_of, squash, text_of
 from blogcrawl.extract.page.url_kind import day_in
 from blogcrawl.extract.page.vocabulary import pattern
