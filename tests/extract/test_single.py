@@ -152,3 +152,8 @@ PIECES = [
 def test_any_tag_soup_gives_a_post_or_none(pieces):
     post = extract_post("".join(pieces), POST)
     assert post is None or post.html
+
+
+def test_a_text_that_repeats_itself_is_no_copy_for_another_screen():
+    _, text = found(f"<div>{f'<p>{PROSE * 2}</p>' * 15}</div>", methods=["structure"])
+    assert text.count((PROSE * 2).strip()) == 15

@@ -83,7 +83,8 @@ def _copies(page: PageFeatures, chances: Array) -> Array:
     tree, leaves = page.tree, page.leaves
     repeats = np.zeros(len(chances), dtype=bool)
     texts, seen = leaves.texts, set()
-    for place in np.flatnonzero((leaves.copies > 1) & (chances > _LIKELY)).tolist():
+    recurs = (leaves.copies > 1) & (chances > _LIKELY)
+    for place in np.flatnonzero(recurs).tolist():
         repeats[place] = texts[place] in seen
         seen.add(texts[place])
     if not repeats.any():
@@ -92,7 +93,9 @@ def _copies(page: PageFeatures, chances: Array) -> Array:
     is_copy = (repeated > 100) & (
         repeated > _COPIED * tree.inside((chances > _LIKELY) * leaves.length)
     )
-    return tree.inherited(is_copy & (page.bits & _TEXT == 0) & (tree.ends > tree.blocks + 1)) > 0
+    is_copy &= (page.bits & _TEXT == 0) & (tree.ends > tree.blocks + 1)
+    is_copy &= tree.inside(recurs & ~repeats) == 0  # or else it repeats itself, as a song does
+    return tree.inherited(is_copy) > 0
 
 
 def _container(page: PageFeatures, block: int) -> int:
