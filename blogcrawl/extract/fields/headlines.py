@@ -36,7 +36,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SHORT_WEEKDAY = re.compile(r"[^\W\d]{2,3}\.?,\s*")
 _TIME_AT_AN_END = re.compile(r"^\W{0,3}\d\d?:\d\d\W{1,4}|\W{1,4}\d\d?:\d\d\W{0,3}$")
 _TITLE_NAME = re.compile(r"(?:entry|post|article|story|blog)[-_]*(?:title|head)|headline|p-name")
-_SITE_NAME = re.compile(r"site[-_]?(?:title|name)|logo|brand")
+_SITE_NAME = re.compile(r"site[-_]?(?:title|name|description)|logo|brand")
 
 
 def headline_candidates(document: Document) -> dict[Element, FieldCandidate]:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.fields.datelines import machine_date, read_date
 from blogcrawl.extract.fields.names import author_names
-from blogcrawl.extract.fields.tags import cleaned, is_read_more
+from blogcrawl.extract.fields.tags import cleaned, leads_to_post
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import length_up_to, letters, squash, text_of
 
@@ -22,7 +22,7 @@ def field_value(field: str, matches: Sequence[Match], document: Document) -> Any
     if not matches:
         return None
     if field == "tags":
-        return cleaned(text_in(m) for m in matches if isinstance(m, str) or not is_read_more(m))
+        return cleaned(text_in(m) for m in matches if isinstance(m, str) or not leads_to_post(m))
     if field == "authors":
         return list(dict.fromkeys(name for m in matches for name in author_names(text_in(m))))
     return _title(matches[0]) if field == "title" else _date(matches[0], document)

@@ -89,7 +89,7 @@ def tags_by_the_date(
 
 def _on_line(line: ScopeLine) -> dict[Element, str]:
     texts = ((link, text_of(link)) for link in islice(line.block.iter("a"), _MOST))
-    links = {a: text for a, text in texts if text and text in line.text and not is_read_more(a)}
+    links = {a: text for a, text in texts if text and text in line.text and not leads_to_post(a)}
     tags = {link: text for link, text in links.items() if _is_tag_link(link) and not BY.match(text)}
     if tags or not links:
         return tags
@@ -100,14 +100,15 @@ def _on_line(line: ScopeLine) -> dict[Element, str]:
         link: text
         for link, text in links.items()
         if (is_labelled or _is_in_tags(link)) and not BY.match(text)
-        if not leads_to_author(href := link.get("href", "")) and "#comm" not in href
+        if not leads_to_author(link.get("href", ""))
     }
 
 
-def is_read_more(link: Element) -> bool:
-    """Drupal gives `rel=tag` to the link from a teaser to its post."""
-    holder = link.getparent()
-    return holder is not None and "readmore" in holder.get("class", "")
+def leads_to_post(link: Element) -> bool:
+    """A link to the comments may stand among the tags. Drupal gives "Read more" a `rel=tag`."""
+    holder, href = link.getparent(), link.get("href", "")
+    is_read_more = holder is not None and "readmore" in holder.get("class", "")
+    return is_read_more or "#comm" in href or "#respond" in href
 
 
 def _cites(link: Element, document: Document) -> bool:

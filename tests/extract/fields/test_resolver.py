@@ -247,3 +247,8 @@ def test_tags_that_were_cut_from_amid_the_body_are_the_posts():
 def test_a_span_that_holds_the_text_is_no_byline(body):
     page = html_page(f"<div id=b>{body.format(PROSE * 3)}</div>", TITLE, URL)
     assert not resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']"))).excluded
+
+
+def test_a_link_to_the_comments_among_a_rules_tags_is_none():
+    row = fragment("<a href=/sea>sea</a> <a href=/tides/#comments>2 Comments</a>")
+    assert field_value("tags", list(row.iter("a")), html_page("", TITLE, URL)) == ["sea"]

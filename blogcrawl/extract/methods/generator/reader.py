@@ -15,6 +15,7 @@ from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.engines import Engine, standards
 from blogcrawl.extract.page.selectors import Selector, first_match
 from blogcrawl.extract.page.text import HEADINGS, contains, is_hidden, names_of
+from blogcrawl.extract.page.url_kind import url_kind
 
 METHOD = "generator"
 
@@ -75,8 +76,9 @@ class PostReader:
         if container not in self._permalinks:
             hrefs = (link.get("href") or None for link in self._permalink_candidates(container))
             found, host = map(self._document.absolute, hrefs), urls.host_of(self._document.url)
-            own = (urls.clean(url) for url in found if url and urls.host_of(url) == host)
-            self._permalinks[container] = next(own, None)
+            url = next((url for url in found if url and urls.host_of(url) == host), None)
+            # Early blogs give a post no page, only an anchor in its month's.
+            self._permalinks[container] = url and (url if url_kind(url).period else urls.clean(url))
         return self._permalinks[container]
 
     def draft(self, container: Element, body: list[Element]) -> Draft:

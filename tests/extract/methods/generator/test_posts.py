@@ -145,3 +145,14 @@ def test_drupals_terms_are_tags_and_no_text():
     terms = "<div class=field-type-taxonomy-term-reference><a href=/taxonomy/term/4>sea</a></div>"
     [post] = posts_on(f"<div class=node><div class=field-name-body><p>{PROSE}</p>{terms}", "Drupal")
     assert (post.tags, text_in(post)) == (["sea"], PROSE.strip())
+
+
+def test_early_blogger_posts_are_told_apart_by_their_anchors_in_one_month():
+    month = f"{HOME}2005_03_01_archive.html"
+    post = """<div class=Post><span class=PostTitle>Walk {0}</span> {1}
+        <span class=PostFooter>¶ <a href='{2}#11{0}'>19:27</a></span></div>"""
+    posts = "".join(post.format(n, PROSE, month) for n in range(2))
+    found = find_posts(html_page(f"<div class=DateHeader>March 10, 2005</div>{posts}", "", month))
+    assert [(p.url, p.title, p.published, render(p, month).text) for p in found] == [
+        (f"{month}#11{n}", f"Walk {n}", "2005-03-10", TEXT) for n in range(2)
+    ]
