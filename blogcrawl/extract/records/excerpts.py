@@ -12,6 +12,7 @@ from blogcrawl.extract.fields.permalink import anchors_in
 from blogcrawl.extract.page.comment_signs import comment_count
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import length_up_to, raw_text, text_of
+from blogcrawl.extract.page.url_kind import url_kind
 
 WHOLE_POST = 1500  # characters; few summaries are as long
 
@@ -24,7 +25,8 @@ def mark_excerpts(entries: list[Draft]) -> None:
     single = [e for e in entries if len(e.body) == 1 and e.body[0].tag == "p"]
     are_cut = len(short) == len(entries) or any(entry.truncated for entry in entries)
     for entry in short if are_cut or len(single) > 0.8 * len(entries) else ():
-        entry.truncated |= bool(entry.url)
+        # An anchor in a month's page leads to no more than this.
+        entry.truncated |= entry.url is not None and not url_kind(entry.url).period
 
 
 def body_length(parts: Sequence[Element]) -> int:

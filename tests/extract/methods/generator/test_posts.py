@@ -156,3 +156,4 @@ def test_early_blogger_posts_are_told_apart_by_their_anchors_in_one_month():
     assert [(p.url, p.title, p.published, render(p, month).text) for p in found] == [
         (f"{month}#11{n}", f"Walk {n}", "2005-03-10", TEXT) for n in range(2)
     ]
+    assert not any(post.truncated for post in found)
