@@ -119,6 +119,7 @@ def _without_additions(draft: Draft, text: str, weights: Counter[Element]) -> Dr
         block
         for block in (*blocks[:_MOST_PARAGRAPHS], *blocks[-_MOST_PARAGRAPHS:])
         if not weights[block]
+        and (block.attrib or block.find(".//a") is not None)  # a theme names or links its own
         and letters(raw_text(block))[:_PROBE] not in text
         and not any(map(is_prose, block.iter("p", "pre", "li", "td")))
         and not is_prose(block, least=4 * _SHORTEST_PROSE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -28,8 +29,13 @@ def narrowed(examples: Sequence[KnownPage]) -> list[KnownPage]:
     """The examples, with the template taken out of their bodies."""
     if len(examples) < 2:
         return [*examples]
-    texts = ({piece.strip() for _, piece in pieces_in(e.document.root)} for e in examples)
-    template = set.intersection(*texts)
+    texts = [Counter(piece.strip() for _, piece in pieces_in(e.document.root)) for e in examples]
+    # A sidebar may quote a short post on every page, and the post's own then has it twice.
+    template = {
+        piece
+        for piece in set(texts[0]).intersection(*texts[1:])
+        if len(piece) < _SHORTEST_PROSE or len({page[piece] for page in texts}) == 1
+    }
     sections = [_section(example.post, template) for example in examples]
     are_too_wide = sum(section is not None for section in sections) * 2 > len(examples)
     posts = [
@@ -71,9 +77,10 @@ def _is_of_the_theme(block: Element, template: set[str]) -> bool:
 
 def _is_stock(block: Element, template: set[str]) -> bool:
     pieces = [(owner, piece.strip()) for owner, piece in pieces_in(block)]
-    own = (p for owner, p in pieces if p not in template and not is_in_link(owner))
+    own = [len(p) for owner, p in pieces if p not in template and not is_in_link(owner)]
     has_label = any(piece in template and any(map(str.isalpha, piece)) for _, piece in pieces)
-    return has_label and sum(map(len, own)) <= _MOST_STRAY_LETTERS
+    # A short post may share its element with a byline.
+    return has_label and sum(own) <= _MOST_STRAY_LETTERS and max(own, default=0) < _SHORTEST_PROSE
 
 
 def _section(post: Draft, template: set[str]) -> Element | None:

@@ -8,6 +8,7 @@ from blogcrawl.extract.draft import Draft
 from blogcrawl.extract.methods.rule import Rule
 from blogcrawl.extract.methods.rule.learning import KnownPage, learn_rule
 from blogcrawl.extract.methods.rule.locate import confirmed_body
+from blogcrawl.extract.methods.rule.sections import narrowed
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.parsing import fragment
 from tests.support.markup import PROSE, html_page
@@ -92,3 +93,23 @@ def test_no_drop_is_learned_for_a_figure_or_a_heading_over_the_text():
         found.post.body = found.document.root.xpath("//div[@class='text']")
         found.post.excluded = {*found.document.root.xpath("//h3|//figure|//div[@class='bar']")}
     assert ["' bar '" in drop for drop in learn_rule(examples).drop] == [True]
+
+
+def test_a_short_post_that_the_sidebar_quotes_is_no_part_of_the_template():
+    notes = [f"The tide turned {word} this morning, long before we woke." for word in ("in", "out")]
+    side = "".join(f"<p>{note}</p>" for note in notes)
+    examples = []
+    for note in notes:
+        entry = f"<div class=entry><p>{note}</p><div>Posted in <a href=/n>Notes</a></div></div>"
+        page = html_page(f"<main><h2>{note[:20]}</h2>{entry}</main><aside>{side}</aside>")
+        examples.append(KnownPage(page, Draft("structure", body=page.root.findall(".//main"))))
+    for note, found in zip(notes, narrowed(examples), strict=True):
+        assert note in render(found.post, "").text
+
+
+def test_a_plain_list_that_a_whole_feed_lacks_is_still_the_authors():
+    added = "<ul><li>Ada: 3</li></ul><div class=likes>7 likes</div>"
+    page = html_page(f"<div id=b><p>{PROSE * 2}</p>{added}</div>")
+    found = Draft("structure", body=page.root.findall(".//*[@id='b']"))
+    fed = Draft("feed", body=[fragment(f"<p>{PROSE * 2}</p>")])
+    assert render(confirmed_body(page, found, fed), "").text.endswith("Ada: 3")
