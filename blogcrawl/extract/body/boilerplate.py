@@ -88,11 +88,12 @@ def _title(draft: Draft) -> Iterator[Element]:
 
 def _lines_above(title: Element, draft: Draft) -> list[Element]:
     """Where the body's element holds the title too, the post has not begun before it."""
-    line = block_of(title)
-    holder = line.getparent()
-    if holder is None or holder not in draft.body or (holder.text or "").strip():
+    path = lineage(block_of(title))
+    depth = next((n for n, holder in enumerate(path) if holder in draft.body), 0)
+    if any((holder.text or "").strip() for holder in path[1 : depth + 1]):
         return []
-    above = [*filter(text_of, islice(line.itersiblings(preceding=True), MOST_OF_A_KIND))]
+    before = (line for inner in path[:depth] for line in inner.itersiblings(preceding=True))
+    above = [*filter(text_of, islice(before, MOST_OF_A_KIND))]
     no_text = {*draft.sources.values(), *draft.excluded}
     return above if all(line in no_text or is_links(line) for line in above) else []
 

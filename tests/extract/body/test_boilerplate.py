@@ -81,9 +81,11 @@ def test_the_line_of_the_date_goes_but_a_sentence_with_a_date_stays():
     assert text.startswith("On 3 May 2020: The tide")
 
 
-def test_links_above_a_title_in_the_bodys_own_element_are_cut():
-    body = fragment(f"<p><a href=/a>The moor</a> | <a href=/>Main</a></p><h3>Tides</h3>{PROSE}")
-    draft = Draft("structure", title="Tides", body=[body], sources={"title": body[1]})
+@pytest.mark.parametrize("wrapper", ["", "<div>"])
+def test_links_above_a_title_in_the_bodys_own_element_are_cut(wrapper):
+    links = "<p><a href=/a>The moor</a> | <a href=/>Main</a></p>"
+    body = fragment(f"{links}{wrapper}<h3>Tides</h3>{PROSE}")
+    draft = Draft("structure", title="Tides", body=[body], sources={"title": body.find(".//h3")})
     assert render(draft, POST).text == TEXT
 
 
