@@ -18,10 +18,11 @@ from blogcrawl.extract.fields.bylines import find_authors
 from blogcrawl.extract.fields.datelines import find_dates
 from blogcrawl.extract.fields.declared import canonical_url
 from blogcrawl.extract.fields.owner import site_owner
-from blogcrawl.extract.fields.scope import PostScope, ScopeLine, lines_of
+from blogcrawl.extract.fields.scope import PostScope, lines_of
 from blogcrawl.extract.fields.scoring import best, ranked, score
 from blogcrawl.extract.fields.weights import WEIGHTS
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.roles import roles_of
 from blogcrawl.extract.page.text import length_up_to, letters
 
@@ -98,7 +99,7 @@ class _Resolver:
         return PostScope(self._document, self._post, self._comments)
 
     @cached_property
-    def _lines(self) -> list[ScopeLine]:
+    def _lines(self) -> list[Line]:
         return self._scope.lines(self._result.sources.get("title")) + lines_of(self._footers)
 
     @cached_property

@@ -19,9 +19,6 @@ _ELSEWHERE = frozenset(("related", "pagination", "caption"))
 _COMMENTS = re.compile(r"comment(?:s?\b|-?list|-body|-meta|-author)(?!-(?:link|count))", re.I)
 
 
-ScopeLine = Line
-
-
 def lines_of(parts: Iterable[Element], title: Element | None = None) -> list[Line]:
     """The lines of an entry's header and footer."""
     read = (lines_in([part], lambda inner: inner is title) for part in parts if part is not title)

@@ -9,8 +9,8 @@ from blogcrawl import urls
 from blogcrawl.extract.draft import Draft, Element, FieldCandidate
 from blogcrawl.extract.fields.declared import described, names_in
 from blogcrawl.extract.fields.names import BY
-from blogcrawl.extract.fields.scope import ScopeLine
 from blogcrawl.extract.page.document import Document
+from blogcrawl.extract.page.lines import Line
 from blogcrawl.extract.page.roles import roles_in, roles_of
 from blogcrawl.extract.page.text import (
     block_of,
@@ -51,7 +51,7 @@ def may_show_more(post: Draft, known: list[FieldCandidate]) -> bool:
     return any(text_of(link).strip(_MARKS) not in tags for link in links)
 
 
-def find_tags(lines: list[ScopeLine], document: Document) -> list[FieldCandidate]:
+def find_tags(lines: list[Line], document: Document) -> list[FieldCandidate]:
     tags: dict[Element, str] = {}
     for line in sorted((x for x in lines if x.distance <= _NEAR), key=lambda line: line.rank):
         shown = _on_line(line)
@@ -87,7 +87,7 @@ def tags_by_the_date(
     return [FieldCandidate(cleaned(tags), "page")] if tags else []
 
 
-def _on_line(line: ScopeLine) -> dict[Element, str]:
+def _on_line(line: Line) -> dict[Element, str]:
     texts = ((link, text_of(link)) for link in islice(line.block.iter("a"), _MOST))
     links = {a: text for a, text in texts if text and text in line.text and not leads_to_post(a)}
     tags = {link: text for link, text in links.items() if _is_tag_link(link) and not BY.match(text)}

@@ -12,7 +12,6 @@ from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
 from blogcrawl.extract.page.text import text_of
 
-_NAMES = etree.XPath("//@class | //@id", smart_strings=False)
 _SHEETS = etree.XPath("//link[@rel='stylesheet']/@href", smart_strings=False)
 _PLAIN = re.compile(r"[A-Za-z_][\w-]*", re.A)
 # Classes that describe one post rather than a place in the theme.
@@ -43,10 +42,10 @@ class SelectorMaker:
     """Uses only the classes and ids that most of the sample pages have."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        pages = [set(" ".join(_NAMES(document.root)).split()) for document in documents]
+        pages = [document.index.names for document in documents]
         self._stable = {
             name
-            for name in set().union(*pages)
+            for name in frozenset().union(*pages)
             if sum(name in page for page in pages) * 2 > len(pages)
             and _PLAIN.fullmatch(name)
             and not _OF_THE_POST.match(name)
