@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -62,7 +63,8 @@ def test_one_page_starts_no_child(folder):
 @linux_only
 @pytest.mark.parametrize("end", ["interrupt", "kill", "closed output"])
 def test_no_child_outlives_the_command(folder, end):
-    with start(folder, "--processes=3", process_group=0) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with start(folder, "--processes=3", process_group=0, preexec_fn=heed) as process:
         process.stdout.readline()  # it then waits, as the pipe is full
         children = children_of(process)
         assert len(children) == 2
