@@ -76,7 +76,7 @@ def _author_names(text: str) -> list[str]:
     text = _up_to_its_end(text)
     names: list[str] = []
     for part in _AND.split(text):
-        name = squash(part).strip(_EDGES).removeprefix("by ")
+        name = squash(part).strip(f"{_EDGES})]").removeprefix("by ")
         if names and _is_about_the_last(name, names[-1]):
             continue
         if name.endswith(".") and len(name.split()[-1]) > 3:

@@ -161,6 +161,7 @@ def test_an_author_is_never_guessed(line):
         ("Par Anne le lundi 3 mai", ["Anne"]),
         ("Pepe el marinero", ["Pepe el marinero"]),
         ("Ada King, PhD", ["Ada King"]),
+        ("Ada King )", ["Ada King"]),
         ("Comments Off", []),
         ("作者", []),
         ("Afficher mon profil complet", []),
