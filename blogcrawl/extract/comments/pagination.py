@@ -8,7 +8,7 @@ from functools import lru_cache
 from blogcrawl import urls
 from blogcrawl.extract.page.comment_signs import COMMENT_ANCHOR
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import text_of, values_of
+from blogcrawl.extract.page.text import text_of
 
 _NUMBERED = r"/comment-page-\d+|[?&](?:cpage|comments?[-_]?page)=\d+|[?&]page=\d+(?=#comments)"
 _UNNUMBERED = r"/comments(?=/?(?:#|$))"
@@ -42,8 +42,8 @@ def _without_comment(url: str) -> str:
 
 def comment_pages(document: Document) -> list[str]:
     """The other pages of this post's comments that the page links to."""
-    pages, links = {}, document.index.tagged("a")
-    for link, href in zip(links, values_of(links, b"href"), strict=True):
+    pages = {}
+    for link, href in document.index.anchors():
         if "omment" not in href and "cpage" not in href:
             continue
         # A comment's own URL names the page that it is on, which is this one.

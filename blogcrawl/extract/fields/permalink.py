@@ -20,7 +20,7 @@ from blogcrawl.extract.page.url_kind import JUMP, url_kind
 from blogcrawl.extract.page.vocabulary import pattern
 
 PERMALINK_LABEL = pattern("listings.permalink")
-_DOWNLOAD = pattern("listings.downloads", r"{}")
+_DOWNLOAD = pattern("listings.downloads")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?", re.I)
 _LINKS_AT_EACH_END = 12  # a permalink stands in an entry's header or footer
 

@@ -6,7 +6,7 @@ Each column is filled when it is first asked for, so a page that a rule reads pa
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, cast
@@ -16,7 +16,7 @@ from lxml import etree
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.blocks import Blocks, read_blocks
 from blogcrawl.extract.page.column import Column
-from blogcrawl.extract.page.text import BLOCKS, UNREAD
+from blogcrawl.extract.page.text import BLOCKS, UNREAD, values_of
 
 SHORTEST_PROSE = 40  # characters in one run of text
 _LONG_RUNS = etree.XPath(  # the first test only spares most runs the second
@@ -112,6 +112,15 @@ class PageIndex:
         if (key := ("tag", tag)) not in self._found:
             self._found[key] = list(self.root.iter(tag))
         return self._found[key]
+
+    @cached_property
+    def hrefs(self) -> list[str]:
+        """That of each `<a>`, which may be empty."""
+        return [*values_of(self.tagged("a"), b"href")]
+
+    def anchors(self) -> Iterator[tuple[Element, str]]:
+        """Each `<a>` with its href."""
+        return zip(self.tagged("a"), self.hrefs, strict=True)
 
     def named_with(self, stems: Iterable[str]) -> list[Element]:
         """The elements with any of `stems` in a class or an id, in document order."""

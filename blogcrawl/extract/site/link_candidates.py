@@ -17,7 +17,7 @@ from blogcrawl.extract.page.text import raw_text
 from blogcrawl.extract.site.archives import ArchiveKind, ArchiveLink, archive_links
 from blogcrawl.extract.site.entries import LINK, Entry
 from blogcrawl.extract.site.index import Index
-from blogcrawl.extract.site.links import anchors_of, hrefs_of, own_links
+from blogcrawl.extract.site.links import hrefs_of, own_links
 from blogcrawl.extract.site.shapes import PostShapes
 
 MOST_WAITING = 5000  # archives, and guesses, that wait to be read
@@ -69,7 +69,7 @@ def _posts_among(
 def _previous_hrefs(document: Document, passed_over: Container[str]) -> Iterator[str]:
     """Those of the links that say that they lead to the post before this one."""
     yield from cast(list[str], _PREV_IN_HEAD(document.root))
-    for anchor, href in anchors_of(document):
+    for anchor, href in document.index.anchors():
         if href not in passed_over:
             if anchor.get("rel") == "prev" or raw_text(anchor).lstrip().startswith(_BACK):
                 yield href

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from blogcrawl import urls
 from blogcrawl.extract.draft import Element
 from blogcrawl.extract.page.document import Document
-from blogcrawl.extract.page.text import raw_text, squash, values_of
+from blogcrawl.extract.page.text import raw_text, squash
 
 
 class Link(NamedTuple):
@@ -42,17 +41,8 @@ def hrefs_of(document: Document) -> list[str]:
     return document.once(_hrefs)
 
 
-def anchors_of(document: Document) -> Iterator[tuple[Element, str]]:
-    """Each `<a>` with its href, which may be empty."""
-    return zip(document.index.tagged("a"), document.once(_each_href), strict=True)
-
-
 def _hrefs(document: Document) -> list[str]:
-    return [*filter(None, dict.fromkeys(document.once(_each_href)))]
-
-
-def _each_href(document: Document) -> list[str]:
-    return [*values_of(document.index.tagged("a"), b"href")]
+    return [*filter(None, dict.fromkeys(document.index.hrefs))]
 
 
 def _links(document: Document) -> list[Link]:

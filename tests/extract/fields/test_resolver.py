@@ -20,6 +20,11 @@ def settled(above="<h1>Spring tides</h1>", head=TITLE, below="", url=URL, seen=N
     return resolve(page, post, evidence=Evidence(**evidence))
 
 
+def tags_on(markup):
+    page = html_page(markup, TITLE, URL)
+    return resolve(page, Draft("structure", body=page.root.findall(".//*[@id='b']"))).tags
+
+
 def published(time):
     return f'<meta property="article:published_time" content="{time}">'
 
@@ -163,25 +168,20 @@ def test_a_category_in_the_sites_menu_is_no_tag_but_one_in_the_posts_own_nav_is(
     menu = "<div id=menu><ul><li><a href=/category/maps/>Maps</a></li></ul></div>"
     own = "<nav class=tags><a href=/category/sea/>Sea</a></nav>"
     post = f"<div><h1>Spring tides</h1><div id=b><p>{PROSE * 3}</p></div>{own}</div>"
-    page = html_page(menu + post, TITLE, URL)
-    body = page.root.findall(".//*[@id='b']")
-    assert resolve(page, Draft("structure", body=body)).tags == ["Sea"]
+    assert tags_on(menu + post) == ["Sea"]
 
 
 def test_a_category_in_a_breadcrumb_trail_is_a_tag():
     trail = "<div class=breadcrumbs><a href=/>Home</a> » <a href=/category/sea/>Sea</a></div>"
     post = f"<div><h1>Spring tides</h1><div id=b><p>{PROSE * 3}</p></div></div>"
-    page = html_page(trail + post, TITLE, URL)
-    body = page.root.findall(".//*[@id='b']")
-    assert resolve(page, Draft("structure", body=body)).tags == ["Sea"]
+    assert tags_on(trail + post) == ["Sea"]
 
 
 def test_a_link_from_the_body_to_another_sites_category_is_no_tag():
     shop = "<p><a href='http://shop.test/item?id=7&tag=shore-21'>Buy the almanac</a></p>"
     own = "<p><a href='http://search.test/tag/moon' rel=tag>moon</a> <a href=/tag/sea>sea</a></p>"
-    page = html_page(f"<h1>Spring tides</h1><div id=b><p>{PROSE}</p>{shop}{own}</div>", TITLE, URL)
-    body = page.root.findall(".//*[@id='b']")
-    assert resolve(page, Draft("structure", body=body)).tags == ["moon", "sea"]
+    post = f"<h1>Spring tides</h1><div id=b><p>{PROSE}</p>{shop}{own}</div>"
+    assert tags_on(post) == ["moon", "sea"]
 
 
 def test_a_teasers_link_to_its_post_is_no_tag():
